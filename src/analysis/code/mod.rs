@@ -1,0 +1,1 @@
+//! Reads the code that a command runs: scripts, task files and the small languages.

@@ -1,0 +1,1 @@
+//! What a git command does to its real work tree and git directories.

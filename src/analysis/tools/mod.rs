@@ -1,0 +1,1 @@
+//! The host's built-in tools.

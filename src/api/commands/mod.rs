@@ -1,0 +1,1 @@
+//! The commands behind the model tools, the terminal and the slash commands.

@@ -1,0 +1,1 @@
+//! The Keeper: saves, restores and records, one job at a time.

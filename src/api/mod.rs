@@ -1,0 +1,4 @@
+//! What the glue calls.
+
+pub mod commands;
+pub mod keeper;

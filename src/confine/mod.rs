@@ -1,0 +1,1 @@
+//! Sandbox profiles: what the kernel lets a command do.

@@ -1,0 +1,1 @@
+//! Shell patterns: matching a name, and expanding against the disk.

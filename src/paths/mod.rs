@@ -1,0 +1,8 @@
+//! Absolute POSIX paths as text: joining, comparing, following links and matching globs.
+
+pub mod glob;
+mod lexical;
+mod resolve;
+
+pub use lexical::{ancestors, is_within, join, name, parent, relative};
+pub use resolve::{Follow, resolve};

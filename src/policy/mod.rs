@@ -1,0 +1,1 @@
+//! Judges effects: the gate, hidden paths and the git guard.

@@ -1,0 +1,1 @@
+//! Writes, the clock and other programs: what the Keeper has and the Guard lacks.

@@ -1,0 +1,1 @@
+//! The program table: what each flag and operand reads, writes, runs or connects to.

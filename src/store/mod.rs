@@ -1,0 +1,1 @@
+//! The checkpoint store: blobs, journal, lock and retention.

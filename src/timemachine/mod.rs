@@ -1,0 +1,1 @@
+//! Time Machine, the second net on macOS.

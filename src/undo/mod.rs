@@ -1,0 +1,1 @@
+//! Saves what a call may change, and puts it back.

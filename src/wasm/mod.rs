@@ -1,0 +1,3 @@
+//! All bindings, no logic.
+
+mod keeper;
