@@ -98,7 +98,9 @@ pub enum Use {
         source: CodeSource,
         args: Range<usize>,
     },
-    Task(Task),
+    PackageScript(PackageScript),
+    /// Runs recipes of a Makefile or justfile, as all of its arguments say. It comes before any `ChangeDir`.
+    Recipes(Runner),
     /// Runs the project's code, or a tool that may change anything in the current folder.
     RunsCode,
     Network(Connection),
@@ -210,24 +212,29 @@ pub enum CodeSource {
     Module(Value),
 }
 
-/// A named recipe in one of the project's files. `RunsCode` is listed beside it.
+/// A script in `package.json`. `RunsCode` is listed beside it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    pub runner: Runner,
-    /// With none, the default recipe.
-    pub names: Vec<Value>,
-    /// The file that holds the recipes, if it is not the usual one.
-    pub file: Option<Value>,
-    /// The words that are appended to a script, or make's `NAME=value` words.
-    pub args: Vec<Value>,
-    /// What runs if there is no such recipe: `pnpm tsc`, `yarn jest`.
+pub struct PackageScript {
+    pub name: Value,
+    /// The words that are appended to it.
+    pub args: Range<usize>,
+    pub members: Members,
+    /// What runs if there is no such script: `pnpm tsc`, `yarn jest`.
     pub fallback: Option<Command>,
+}
+
+/// The packages of a monorepo in which a script is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Members {
+    Nearest,
+    All,
+    Matching(Value),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
-    PackageJson,
     Make,
+    Just,
 }
 
 /// What the table knows of a run of git. Its work tree, aliases and config keys are left to the analysis.
