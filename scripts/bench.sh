@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/toolchain.sh"
+need_host
+need_node_modules
+exec node --expose-gc bench/run.js "$@"
