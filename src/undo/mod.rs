@@ -1,1 +1,11 @@
 //! Saves what a call may change, and puts it back.
+
+mod checkpoints;
+mod plan;
+mod request;
+
+pub use checkpoints::Checkpoints;
+pub use plan::{Plan, Save};
+pub use request::{Changed, Filter, Health, Logged, Options, Outcome, Problem, Restored, Selector, Survey};
+
+pub use crate::store::{Blob, Ending, Error, ErrorKind, Kind, Label, OperationId, Result, State};

@@ -1,0 +1,130 @@
+//! What has to be saved before a call, worked out from its effects.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    analysis::git::git_dirs,
+    effects::{Action, Change, Effects, Place},
+    paths,
+    ports::Files,
+    settings::Scope,
+    store::Reach,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Plan {
+    pub saves: Vec<Save>,
+    /// Something may go on writing after the call has returned.
+    pub background: bool,
+    /// The kernel will keep code from changing what is too large to save, so that is no reason to deny the call.
+    pub confined: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Save {
+    pub path: String,
+    pub reach: Reach,
+    /// The file is written through, so its other hard links change too.
+    pub in_place: bool,
+}
+
+impl Plan {
+    /// Only a call that runs code costs a look at the disk, to find the git directories.
+    pub fn new(effects: &Effects, scope: &Scope, files: &dyn Files) -> Self {
+        // Git leaves ignored folders alone, and so installed dependencies, unless it is asked to clear them away.
+        let sparing_steps: FxHashSet<usize> = (effects.list.iter())
+            .filter(|effect| match &effect.action {
+                Action::Git(git) => !matches!(git.subcommand.as_deref(), Some("clean" | "stash" | "rm" | "mv")),
+                _ => false,
+            })
+            .filter_map(|effect| effect.step)
+            .collect();
+        let mut saves = Saves::default();
+        let mut anywhere = false;
+        for effect in &effects.list {
+            let sparing = effect.step.is_some_and(|step| sparing_steps.contains(&step));
+            match &effect.action {
+                Action::Write { place: Place::Path { real, .. }, change } if !is_device(real) => {
+                    let reach = match change {
+                        Change::Remove | Change::Tree if sparing => Reach::Code,
+                        Change::Remove | Change::Tree => Reach::Tree,
+                        _ => Reach::Entry,
+                    };
+                    saves.add_bounded(real, reach, *change == Change::InPlace, scope);
+                }
+                Action::Write { place: Place::Within { dir, .. }, .. } => {
+                    saves.add_bounded(dir, if sparing { Reach::Code } else { Reach::Within }, false, scope);
+                }
+                Action::Write { place: Place::Unknown { .. }, .. }
+                | Action::RunCode { .. }
+                | Action::Unknown { .. } => {
+                    anywhere = true;
+                }
+                _ => {}
+            }
+        }
+        if anywhere && !scope.covers_home() {
+            roots(scope, files).iter().for_each(|root| saves.add(root, Reach::Code, false));
+        }
+        Self { saves: saves.list, background: effects.background, confined: false }
+    }
+
+    /// Whether the call changes nothing that undo keeps.
+    pub fn is_empty(&self) -> bool {
+        self.saves.is_empty()
+    }
+
+    /// What would be saved, a phrase for each target.
+    pub fn describe(&self, scope: &Scope) -> Vec<String> {
+        let describe = |save: &Save| match (save.reach, scope.display(&save.path)) {
+            (Reach::Entry | Reach::Tree, path) if path != "." => path,
+            (_, path) if path == "." => "the whole workspace".into(),
+            (_, path) => format!("everything in {path}"),
+        };
+        self.saves.iter().map(describe).collect()
+    }
+}
+
+/// The folders that are checkpointed whole: the protected ones, and the git directories outside them.
+pub(super) fn roots(scope: &Scope, files: &dyn Files) -> Vec<String> {
+    let outside = git_dirs(scope, files).into_iter().filter(|dir| scope.protected_root(dir).is_none());
+    scope.protected.iter().cloned().chain(outside).collect()
+}
+
+fn is_device(path: &str) -> bool {
+    paths::is_within(path, "/dev") && !paths::is_within(path, "/dev/shm") || paths::is_within(path, "/proc")
+}
+
+#[derive(Default)]
+struct Saves {
+    list: Vec<Save>,
+    positions: FxHashMap<String, usize>,
+}
+
+impl Saves {
+    fn add(&mut self, path: &str, reach: Reach, in_place: bool) {
+        let position = *self.positions.entry(path.into()).or_insert(self.list.len());
+        match self.list.get_mut(position) {
+            Some(save) => (save.reach, save.in_place) = (save.reach.max(reach), save.in_place || in_place),
+            None => self.list.push(Save { path: path.into(), reach, in_place }),
+        }
+    }
+
+    fn add_bounded(&mut self, path: &str, reach: Reach, in_place: bool, scope: &Scope) {
+        // Analysis works on text, so of a name that is not UTF-8 only the folder is known.
+        if let Some(dir) = path.find(char::REPLACEMENT_CHARACTER).and_then(|at| paths::parent(&path[..at + 3])) {
+            return self.add_bounded(dir, Reach::Within, false, scope);
+        }
+        // A temp folder as a whole is other programs' too, and so is whatever lies above the protected folders.
+        let is_shared = scope.temp_dirs.iter().any(|temp| paths::is_within(temp, path));
+        if reach == Reach::Entry || !is_shared || scope.protected_root(path).is_some() {
+            return self.add(path, reach, in_place);
+        }
+        for root in scope.protected.iter().filter(|root| paths::is_within(root, path)) {
+            self.add(root, reach.min(Reach::Within), false);
+        }
+    }
+}
