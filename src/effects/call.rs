@@ -10,6 +10,13 @@ pub struct Call {
     pub shell: Option<ShellState>,
 }
 
+impl Call {
+    /// The text that the spans of its effects refer to.
+    pub fn command(&self) -> &str {
+        self.arguments.get("command").and_then(serde_json::Value::as_str).unwrap_or_default()
+    }
+}
+
 /// What a persistent shell keeps between calls. The glue holds it, so that it outlives traps and reloads.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]

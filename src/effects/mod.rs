@@ -67,6 +67,15 @@ pub struct WrittenText {
     pub replaces: Option<String>,
 }
 
+impl Effect {
+    /// Whether `path` is only one of the things that a wildcard in `command` happened to match.
+    pub fn matched_by_wildcard(&self, command: &str, path: &str) -> bool {
+        let part = command.get(self.span.clone()).unwrap_or_default();
+        let name = crate::paths::name(path);
+        part.contains('*') && !part.contains(name.get(..4).unwrap_or(name)) && !part.contains(".git")
+    }
+}
+
 impl Effects {
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.list.iter().map(|effect| &effect.action)

@@ -1,7 +1,5 @@
 //! Reads a `config:` block. Nothing is ignored: every mistake is named, with the nearest right spelling.
 
-use std::fmt;
-
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -14,9 +12,10 @@ pub struct SettingsError {
     pub message: String,
 }
 
-impl fmt::Display for SettingsError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+impl SettingsError {
+    pub fn summary(errors: &[Self]) -> String {
+        let messages: Vec<&str> = errors.iter().map(|error| error.message.as_str()).collect();
+        format!("Bad undo-guard settings: {}", messages.join("\n"))
     }
 }
 

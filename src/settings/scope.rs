@@ -36,6 +36,8 @@ pub struct Scope {
     pub workspace: String,
     pub home: String,
     pub dsh_home: String,
+    /// See [`Scope::state_dir`].
+    pub state_dir: String,
     /// Holds the stores of all workspaces.
     pub store_dir: String,
     /// Where the agent may write. None lies inside another.
@@ -43,6 +45,8 @@ pub struct Scope {
     pub temp_dirs: Vec<String>,
     /// Whether the workspace's volume takes `A` and `a` for one name.
     pub ignores_case: bool,
+    /// Paths from the settings that lead elsewhere, and where to.
+    links: FxHashMap<String, String>,
 }
 
 impl Scope {
@@ -58,17 +62,29 @@ impl Scope {
             workspace,
             home: real(&setup.home),
             dsh_home: String::new(),
+            state_dir: String::new(),
             store_dir: String::new(),
             protected: Vec::new(),
             temp_dirs: Vec::new(),
+            links: FxHashMap::default(),
         };
         scope.dsh_home = real(&scope.absolute(scope.env_dir("DSH_HOME").unwrap_or("~/.dsh")));
-        let store_dir = scope.settings.store_dir.clone().unwrap_or_else(|| scope.default_store_dir(&real));
-        scope.store_dir = real(&scope.absolute(&store_dir));
+        scope.state_dir = real(&Self::state_dir(&scope.home, scope.platform));
+        scope.store_dir = real(&scope.absolute(scope.settings.store_dir.as_ref().unwrap_or(&scope.state_dir)));
         scope.protected = outermost(scope.settings.protected_paths.iter().map(|path| real(&scope.absolute(path))));
         let own_temp = scope.env_dir("TMPDIR").map(real).filter(|dir| scope.is_plausible_temp(dir));
         scope.temp_dirs = outermost(["/tmp", "/var/tmp"].map(real).into_iter().chain(own_temp));
+        let Settings { hidden_paths, deny_read_paths, allow, programs_may_read, .. } = &scope.settings;
+        let named = [hidden_paths, deny_read_paths, allow, programs_may_read].into_iter().flatten();
+        let targets = named.map(|path| scope.absolute(path)).map(|path| (real(&path), path));
+        scope.links = targets.filter(|(real, path)| real != path).map(|(real, path)| (path, real)).collect();
         Ok(scope)
+    }
+
+    /// The guard's own folder. No variable moves it: a project can set those, and a terminal may lack them.
+    pub fn state_dir(home: &str, platform: Platform) -> String {
+        let base = if platform == Platform::Darwin { "Library/Application Support" } else { ".local/state" };
+        paths::join(home, &format!("{base}/dsh-undo-guard"))
     }
 
     /// A path from the settings made absolute. Its links are not followed.
@@ -77,6 +93,12 @@ impl Scope {
             Some(rest) => paths::join(&self.home, rest.trim_start_matches('/')),
             None => paths::join(&self.workspace, path),
         }
+    }
+
+    /// A path from the settings about hidden paths, and where its links lead if that is elsewhere.
+    pub fn spellings(&self, path: &str) -> Vec<String> {
+        let path = self.absolute(path);
+        self.links.get(&path).cloned().into_iter().chain([path]).collect()
     }
 
     /// Like [`paths::is_within`], but blind to letter case where the volume is.
@@ -115,15 +137,7 @@ impl Scope {
         self.env.get(name).map(String::as_str).filter(|dir| dir.starts_with('/'))
     }
 
-    /// `XDG_STATE_HOME` counts only below this home and outside the workspace, since a project can set it.
-    fn default_store_dir(&self, real: &dyn Fn(&str) -> String) -> String {
-        let chosen = self.env_dir("XDG_STATE_HOME").map(real);
-        let chosen = chosen.filter(|dir| paths::is_within(dir, &self.home) && !paths::is_within(dir, &self.workspace));
-        let usual = if self.platform == Platform::Darwin { "~/Library/Application Support" } else { "~/.local/state" };
-        format!("{}/dsh-undo-guard", chosen.as_deref().unwrap_or(usual))
-    }
-
-    /// A project can set `TMPDIR` too, and must not open the home folder that way.
+    /// A project can set `TMPDIR`, and must not open the home folder that way.
     fn is_plausible_temp(&self, dir: &str) -> bool {
         let name = paths::name(dir).trim_start_matches('.').to_ascii_lowercase();
         !paths::is_within(&self.home, dir) && matches!(name.as_str(), "t" | "tmp" | "temp" | "tmpdir" | "scratch")

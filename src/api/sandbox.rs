@@ -1,0 +1,1 @@
+//! The part of the Guard that makes sandbox profiles.

@@ -1,0 +1,3 @@
+//! The whole gate, from tool call to verdict, over a file tree in memory.
+
+mod harness;
