@@ -61,7 +61,7 @@ impl Guard {
     pub fn judge(&mut self, request: &Request) -> Judgement {
         let call = &request.call;
         if let Some(failure) = &request.failure {
-            let objection = Objection::new(Rule::Internal, format!("the call could not be checked: {failure}"));
+            let objection = Objection::new(Rule::Internal, format!("could not be checked: {failure}"));
             let effects = Effects::default();
             return Judgement { verdict: Verdict::deny(objection, call, &effects), effects };
         }

@@ -36,7 +36,7 @@ impl Policy<'_> {
         let settings = &self.scope.settings;
         if grants::lists_tool(&settings.extra_deny_tools, &call.tool) {
             return Verdict::deny(
-                Objection::new(Rule::DeniedTool, format!("`{}` is turned off", call.tool)),
+                Objection::new(Rule::DeniedTool, format!("uses the tool `{}`, which is turned off", call.tool)),
                 call,
                 effects,
             );

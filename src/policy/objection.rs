@@ -7,7 +7,7 @@ use crate::effects::{Effect, Source};
 #[derive(Clone, Debug)]
 pub struct Objection {
     pub rule: Rule,
-    /// What is wrong, as a clause whose subject is the part at fault if there is one: "writes to ~/notes".
+    /// What is wrong, as a clause whose subject is the part at fault, or else the call: "writes to ~/notes".
     pub fault: String,
     pub advice: String,
     pub setting: Option<&'static str>,
@@ -43,7 +43,7 @@ impl Objection {
     pub(super) fn finding(&self, command: &str) -> String {
         let mut text = match command.get(self.span.clone()).map(str::trim).filter(|part| !part.is_empty()) {
             Some(part) => format!("`{}` ", quote(part)),
-            None => String::new(),
+            None => "this call ".into(),
         };
         text.push_str(self.fault.trim_end_matches('.'));
         if let Some(Source { file, line, excerpt, .. }) = &self.source {

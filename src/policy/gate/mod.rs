@@ -47,7 +47,7 @@ pub(super) fn check(policy: &Policy, call: &Call, effects: &Effects) -> Vec<Obje
                 Some(Objection::new(Rule::Catastrophe, format!("would do damage beyond repair: {}", quote(what))))
             }
             Action::LeaveSandbox => {
-                Some(Objection::new(Rule::LeaveSandbox, "the call asks to run outside the sandbox"))
+                Some(Objection::new(Rule::LeaveSandbox, "asks to run outside the sandbox"))
             }
             Action::Unknown { doubt, what } => Some(not_understood(*doubt, &quote(what))),
         }
@@ -81,9 +81,9 @@ fn not_understood(doubt: Doubt, what: &str) -> Objection {
         Doubt::Dynamic => (Rule::DynamicCommand, format!("runs something that is only known at run time: {what}")),
         Doubt::Syntax => (Rule::Syntax, format!("cannot be read as bash: {what}")),
         Doubt::Limit => (Rule::Limit, format!("is past a limit: {what}")),
-        Doubt::Arguments => (Rule::BadArguments, what.to_owned()),
-        Doubt::Tool => (Rule::UnknownTool, format!("the effects of the tool `{what}` are not known")),
-        Doubt::Ungated => (Rule::UngatedTool, format!("the tool `{what}` does its work where the gate cannot see it")),
+        Doubt::Arguments => (Rule::BadArguments, format!("is malformed: {what}")),
+        Doubt::Tool => (Rule::UnknownTool, format!("uses the tool `{what}`, whose effects are not known")),
+        Doubt::Ungated => (Rule::UngatedTool, format!("uses the tool `{what}`, which works where the gate cannot see it")),
     };
     Objection::new(rule, fault)
 }
