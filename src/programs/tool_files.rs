@@ -1,8 +1,11 @@
 //! The files that tools keep outside a project, for confinement to leave open.
 
+use super::table;
+
 /// Each field is a list of paths that begin with `~/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ToolFiles {
+    /// The first name of the tool's entry.
     pub program: &'static str,
     /// Hold no credential, and the tool cannot work without reading them.
     pub settings: &'static [&'static str],
@@ -14,10 +17,11 @@ pub struct ToolFiles {
 
 /// The files of every tool, since a test run or a Makefile may start any of them.
 pub fn all_tool_files() -> &'static [ToolFiles] {
-    &[]
+    include!(concat!(env!("OUT_DIR"), "/tool_files.rs"))
 }
 
 /// The files of the program that a command's first word names.
 pub fn tool_files(word: &str) -> Option<&'static ToolFiles> {
-    all_tool_files().iter().find(|files| files.program == word)
+    let program = table::named(word)?.entry.name();
+    all_tool_files().iter().find(|files| files.program == program)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Language;
 use crate::effects::{Access, Change, Connection};
 
 /// One word of a command line, after expansion.
@@ -38,6 +39,21 @@ impl Value {
         Self::Word { index, skip: 0 }
     }
 
+    pub fn index(self) -> Option<usize> {
+        match self {
+            Self::Word { index, .. } => Some(index),
+            Self::Fixed(_) => None,
+        }
+    }
+
+    /// The value without its first `bytes`.
+    pub(super) fn after(self, bytes: usize) -> Self {
+        match self {
+            Self::Word { index, skip } => Self::Word { index, skip: skip + bytes },
+            Self::Fixed(text) => Self::Fixed(text.get(bytes..).unwrap_or_default()),
+        }
+    }
+
     pub fn of<'a>(self, args: &[Arg<'a>]) -> Arg<'a> {
         match self {
             Self::Fixed(text) => Arg::known(text),
@@ -52,7 +68,7 @@ impl Value {
 /// One run of a program that the table describes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Invocation {
-    /// The program's name in the table: `python` for `/usr/bin/python3.12`.
+    /// The first name of the program's entry: `python` for `/usr/bin/python3.12`.
     pub program: &'static str,
     /// The words that chose a subcommand, outermost first. An unknown subcommand is the last of them.
     pub subcommands: Vec<usize>,
@@ -83,6 +99,8 @@ pub enum Use {
     Write(Value, Change),
     /// Creates or replaces files in the folder of this path, under names that begin like its own: `gzip`, `sed -i.bak`.
     WriteBeside(Value),
+    /// Removes paths that are only found at run time: `find -delete`.
+    RemoveEach(Paths),
     Transfer(Transfer),
     /// `NAME=value`, for the command that follows.
     SetVariable(Value),
@@ -189,19 +207,6 @@ pub struct Paths {
     pub names: Vec<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Shell,
-    Python,
-    /// TypeScript too.
-    JavaScript,
-    Ruby,
-    Perl,
-    Php,
-    Sed,
-    Awk,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum CodeSource {
     File(Value),
@@ -264,7 +269,7 @@ pub enum Output {
     Names(Vec<Value>),
     /// Some of the lines of its standard input, unchanged.
     InputLines,
-    /// A new path in the temp folder. It has been listed as written.
+    /// A new path in the temp folder.
     TempPath,
     /// A number, date, hash or name: never an absolute path, and with no `..`.
     Plain,

@@ -1,0 +1,137 @@
+//! The table as the build script lays it out, and how a command's first word finds its entry.
+
+use std::iter::successors;
+
+use super::vocabulary::{Does, Language, Prints, Role, Syntax};
+
+/// A program, a subcommand, or a variant of either. What is `None` is taken from the entry that it is like.
+pub struct Entry {
+    /// Separated by spaces. For a variant, the conditions under which it holds.
+    pub names: &'static str,
+    pub like: Option<&'static Entry>,
+    pub does: Option<&'static [Does]>,
+    pub slots: Option<&'static [Slot]>,
+    pub defaults: Option<&'static [(Role, &'static str)]>,
+    pub flags: &'static [Flags],
+    pub variants: &'static [Entry],
+    pub subcommands: &'static [Entry],
+    pub prints: Option<Prints>,
+    pub language: Option<Language>,
+    pub syntax: Option<Syntax>,
+}
+
+/// The place of one operand, or of `many`.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub role: Role,
+    pub many: bool,
+}
+
+/// Flags that take one value for each of the roles.
+pub struct Flags {
+    pub names: &'static str,
+    pub roles: &'static [Role],
+}
+
+// Defines PROGRAMS, and INDEX: for each name, in sorted order, its program and where it starts in that one's names.
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+const SYSTEM_FOLDERS: [&str; 7] =
+    ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/opt/local/bin"];
+
+/// The entry that a command's first word names.
+pub struct Named {
+    pub entry: &'static Entry,
+    /// The word is a path to an installed copy that is not the system's, such as one in a virtualenv.
+    pub private_copy: bool,
+}
+
+impl Entry {
+    pub fn name(&self) -> &'static str {
+        first_word(self.names)
+    }
+
+    /// This entry, then each that it is like.
+    pub fn layers(&'static self) -> impl Iterator<Item = &'static Self> {
+        successors(Some(self), |entry| entry.like)
+    }
+
+    pub fn syntax(&'static self) -> Option<Syntax> {
+        self.layers().find_map(|layer| layer.syntax)
+    }
+
+    pub fn has_subcommands(&'static self) -> bool {
+        self.layers().any(|layer| !layer.subcommands.is_empty())
+    }
+
+    pub fn subcommand(&'static self, word: &str) -> Option<&'static Self> {
+        let mut subcommands = self.layers().flat_map(|layer| layer.subcommands);
+        subcommands.find(|subcommand| subcommand.names.split(' ').any(|name| wildcard_matches(name, word)))
+    }
+
+    pub fn roles_of(&'static self, flag: &str) -> Option<&'static [Role]> {
+        let mut groups = self.layers().flat_map(|layer| layer.flags);
+        groups.find(|group| group.names.split(' ').any(|name| name == flag)).map(|group| group.roles)
+    }
+
+    /// The listed long flag that begins with `start`.
+    pub fn long_flag(&'static self, start: &str) -> Option<&'static str> {
+        let groups = self.layers().flat_map(|layer| layer.flags);
+        groups.flat_map(|group| group.names.split(' ')).find(|name| name.starts_with(start))
+    }
+}
+
+/// The entry with exactly this name.
+pub fn entry(name: &str) -> Option<&'static Entry> {
+    let program = |index: u16| PROGRAMS[usize::from(index)];
+    let found = INDEX.binary_search_by(|&(index, at)| first_word(&program(index).names[usize::from(at)..]).cmp(name));
+    found.ok().map(|position| program(INDEX[position].0))
+}
+
+pub fn named(word: &str) -> Option<Named> {
+    let shared = |entry| Named { entry, private_copy: false };
+    let Some((folder, name)) = word.rsplit_once('/') else {
+        return on_search_path(word).map(shared);
+    };
+    if word.starts_with('@') {
+        return entry(word).map(shared);
+    }
+    if SYSTEM_FOLDERS.contains(&folder) {
+        return on_search_path(name).map(shared);
+    }
+    let installed = holds_installed_programs(folder).then(|| on_search_path(name)).flatten();
+    installed.or_else(|| entry(&format!("./{name}"))).map(|entry| Named { entry, private_copy: true })
+}
+
+/// Also finds `python3.12`, `gcc-13`, `gsed` and `arm-none-eabi-gcc`.
+fn on_search_path(name: &str) -> Option<&'static Entry> {
+    let is_gnu = |entry: &&'static Entry| matches!(entry.syntax(), Some(Syntax::Gnu | Syntax::Tar | Syntax::Find));
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    entry(name)
+        .or_else(|| entry(unversioned))
+        .or_else(|| entry(name.strip_prefix('g')?).filter(is_gnu))
+        .or_else(|| entry(&format!("*-{}", unversioned.rsplit_once('-')?.1)))
+}
+
+/// A project's own `bin` does not count: what is in it may be anything, whatever it is called.
+fn holds_installed_programs(folder: &str) -> bool {
+    let Some((above, last)) = folder.rsplit_once('/') else { return false };
+    let is_installation = |part: &str| {
+        matches!(part, "node_modules" | "vendor" | "env" | "envs" | "go" | "opt" | "usr" | "Library")
+            || part.contains("venv")
+            || part.contains("conda")
+            || (part.starts_with('.') && !part.ends_with('.'))
+    };
+    matches!(last, "bin" | ".bin" | "sbin" | "shims") && above.split('/').any(is_installation)
+}
+
+/// `*` stands for any text, slashes included.
+pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    text.strip_prefix(start).and_then(|text| text.strip_suffix(end)).is_some_and(|text| text.contains(middle))
+}
+
+fn first_word(text: &'static str) -> &'static str {
+    text.split_once(' ').map_or(text, |(first, _)| first)
+}
