@@ -1,0 +1,19 @@
+/**
+ * The part of a guard that confinement uses. The questions are those of `src/api/sandbox.rs`.
+ * @typedef {{ workspace: string, sandbox(question: { ask: string } & Record<string, unknown>): any }} Guard
+ *
+ * What a guard worked out for a call before it runs.
+ * @typedef {{ needs?: { persistent?: boolean }, hiddenFiles?: string[], unsaved?: string[] }} Prepared
+ *
+ * What the self-test has shown. Only the core reads it.
+ * @typedef {{ runner?: string | null, problem?: string }} Report
+ *
+ * @typedef {{ proven: Record<string, boolean>, summary: string, details: string[] }} Status
+ *
+ * The host's side.
+ * @typedef {{ mode: string, workspaceRoot: string }} Policy
+ * @typedef {{ argv: string[], runnerFailureRules?: Array<{ fatalSignatures: string[] }> }} Confined
+ * @typedef {(argv: string[], policy: Policy) => Confined} Confine
+ */
+
+export {};

@@ -1,0 +1,96 @@
+//! The little of a call's effects that decides how it is confined.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    analysis::git,
+    effects::{Action, Change, Effects, Place},
+    paths,
+    policy::Grant,
+    ports::Files,
+    programs,
+    settings::Scope,
+};
+
+/// The default is the strictest: code that could do anything, and is granted nothing.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Needs {
+    /// All that it does was read off the command, so nothing in the workspace has to be masked.
+    pub transparent: bool,
+    /// It runs in a persistent shell, whose sandbox was fixed when that started.
+    pub persistent: bool,
+    /// It is a trusted command, or a person approved it.
+    pub granted: bool,
+    /// It manages the machine, which takes the sockets of its services.
+    pub system: bool,
+    /// Git is to change a repository, perhaps its config too.
+    pub changes_git: bool,
+    /// The programs that it starts and that keep files outside a project.
+    pub tools: Vec<String>,
+    /// Those of them that may read their login files.
+    pub logins: Vec<String>,
+    /// What has to be writable outside the protected folders, and is saved or granted.
+    pub opened: Vec<String>,
+}
+
+impl Needs {
+    pub fn new(effects: &Effects, scope: &Scope, grant: &Grant, files: &dyn Files) -> Self {
+        if effects.shell.is_some() {
+            return Self { persistent: true, ..Self::default() };
+        }
+        let granted = *grant != Grant::None;
+        let is_granted = |step: usize| match grant {
+            Grant::None => false,
+            Grant::Approved => true,
+            Grant::Trusted(trusted) => effects
+                .lineage(Some(step))
+                .any(|step| trusted.iter().any(|&index| effects.steps.get(index) == Some(step))),
+        };
+        Self {
+            transparent: !effects.runs_code(),
+            persistent: false,
+            granted,
+            system: effects.actions().any(|action| matches!(action, Action::System { .. })),
+            changes_git: effects.actions().any(|action| matches!(action, Action::Git(git) if git.mutates)),
+            tools: tools(effects, &|_| true),
+            logins: tools(effects, &is_granted),
+            opened: opened(effects, scope, granted, files),
+        }
+    }
+}
+
+fn tools(effects: &Effects, counts: &dyn Fn(usize) -> bool) -> Vec<String> {
+    let mut tools = Vec::new();
+    for (index, step) in effects.steps.iter().enumerate() {
+        let Some(tool) = step.words.first().and_then(|word| programs::tool_files(word)) else { continue };
+        if !tools.iter().any(|known| known == tool.program) && counts(index) {
+            tools.push(tool.program.to_owned());
+        }
+    }
+    tools
+}
+
+fn opened(effects: &Effects, scope: &Scope, granted: bool, files: &dyn Files) -> Vec<String> {
+    let git_dirs = std::cell::LazyCell::new(|| git::git_dirs(scope, files));
+    let mut opened = rustc_hash::FxHashSet::default();
+    for action in effects.actions() {
+        let Action::Write { place, change } = action else { continue };
+        let Some(path) = place.bound().filter(|path| scope.protected_root(path).is_none()) else { continue };
+        let is_device = paths::is_within(path, "/dev") || paths::is_within(path, "/proc");
+        if !is_device
+            && (granted || scope.temp_root(path).is_some() || git_dirs.iter().any(|dir| scope.contains(dir, path)))
+        {
+            opened.extend(openings(path, place, *change, files));
+        }
+    }
+    opened.into_iter().map(String::from).collect()
+}
+
+/// The kernel opens only what exists, and a name is made or removed in the folder that holds it.
+fn openings<'a>(path: &'a str, place: &Place, change: Change, files: &dyn Files) -> impl Iterator<Item = &'a str> {
+    let exists = files.stat(path).is_some();
+    let renames = matches!(place, Place::Path { .. }) && matches!(change, Change::Remove | Change::Replace);
+    let folder = (!exists || renames).then(|| paths::ancestors(path).skip(1).find(|dir| files.stat(dir).is_some()));
+    (exists && change != Change::MakeDir).then_some(path).into_iter().chain(folder.flatten())
+}

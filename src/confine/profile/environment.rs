@@ -1,0 +1,40 @@
+//! Which of the host's variables a command does not inherit.
+
+use super::Planner;
+use crate::paths;
+
+/// A `.env` may repeat these, but the host had them before it read that.
+const INHERITED: [&str; 7] = ["HOME", "LANG", "PATH", "PWD", "SHELL", "TZ", "USER"];
+
+const LONGEST_DOTENV: usize = 1 << 20;
+
+impl Planner<'_> {
+    /// Credentials, and whatever the host copied out of a hidden `.env` when it started.
+    pub(super) fn credential_variables(&self) -> Vec<String> {
+        if self.needs.granted {
+            return Vec::new();
+        }
+        let (mut hidden_text, mut readable_text) = (String::new(), String::new());
+        for dir in [&self.scope.workspace, &self.scope.dsh_home] {
+            let file = paths::join(dir, ".env");
+            let is_hidden = self.hidden.covers_file(&file) && !self.hidden.programs_may_read(&file);
+            let text = if is_hidden { &mut hidden_text } else { &mut readable_text };
+            text.extend(self.files.read_text(&file, LONGEST_DOTENV).map(|text| text + "\n"));
+        }
+        let is_withheld = |(name, value): &(&String, &String)| {
+            !INHERITED.contains(&name.as_str())
+                && !assigns(&readable_text, name, value)
+                && assigns(&hidden_text, name, value)
+        };
+        let mut names: Vec<&str> = self.scope.env.iter().filter(is_withheld).map(|(name, _)| name.as_str()).collect();
+        names.sort_unstable();
+        names.into_iter().map(String::from).collect()
+    }
+}
+
+fn assigns(dotenv: &str, name: &str, value: &str) -> bool {
+    let first_line = value.lines().next().unwrap_or_default();
+    let mut assignments = dotenv.lines().filter_map(|line| line.split_once('='));
+    dotenv.contains(name)
+        && assignments.any(|(left, right)| left.split_whitespace().last() == Some(name) && right.contains(first_line))
+}

@@ -1,0 +1,138 @@
+//! What a command cannot see: hidden paths, and the sockets of the machine's services.
+
+use std::collections::VecDeque;
+
+use super::{Exposure, Layout, Planner};
+use crate::{
+    confine::session::hidden_in,
+    paths::{self, glob},
+    policy::Hidden,
+    ports::{FileKind, Files},
+    programs,
+    settings::{Platform, Scope},
+};
+
+/// Hidden files that lie deeper in the home folder than a listing of it shows.
+const DEEP_IN_HOME: &str = ".cargo/credentials .cargo/credentials.toml .gem/credentials .codex/auth.json \
+    .docker/config.json .claude/.credentials.json";
+
+const MOST_FOLDERS_WALKED: usize = 2000;
+
+impl Planner<'_> {
+    pub(super) fn mask_hidden(&self, layout: &mut Layout) {
+        let Self { scope, hidden, files, .. } = *self;
+        layout.forget(&|path| hidden.covers(path, files));
+        for tree in hidden.trees() {
+            let matches = tree.contains(['*', '?']).then(|| glob::expand(files, "/", tree, true)).flatten();
+            for path in matches.unwrap_or_else(|| vec![tree.to_owned()]) {
+                if let Some(masked) = self.mask(layout, &path) {
+                    self.pin_folders_above(layout, &masked);
+                }
+            }
+        }
+        // The gate has seen every path that a transparent command names.
+        if self.needs.transparent {
+            return;
+        }
+        let in_workspace = match &self.scan.hidden_files {
+            Some(seen) => seen.iter().filter(|path| hidden.covers(path, files)).cloned().collect(),
+            None => find_hidden(scope, hidden, files),
+        };
+        for path in in_workspace.iter().chain(&self.hidden_nearby()) {
+            self.mask(layout, path);
+        }
+    }
+
+    pub(super) fn mask_sockets(&self, layout: &mut Layout) {
+        // A socket handed into a container is not in the table, but it is nearly always here.
+        if let Some(run) = self.existing("/run").filter(|_| self.scope.platform == Platform::Linux) {
+            layout.set(&run, Exposure::EmptyFolder);
+        }
+        let listed = self.session.sockets();
+        let named = ["SSH_AUTH_SOCK", "DOCKER_HOST"].into_iter().filter_map(|name| self.scope.env.get(name));
+        let sockets: rustc_hash::FxHashSet<&str> =
+            listed.chain(named.map(|url| url.trim_start_matches("unix://"))).collect();
+        for path in sockets.into_iter().filter(|path| path.starts_with('/') && !paths::is_within(path, "/run")) {
+            let socket = self.existing(path).filter(|real| self.files.kind(real) == Some(FileKind::Other));
+            if let Some(socket) = socket.filter(|real| self.may_mask(real)) {
+                layout.set(&socket, Exposure::DeadSocket);
+            }
+        }
+    }
+
+    /// Hidden files outside the workspace, as far as they can be found without searching the disk.
+    fn hidden_nearby(&self) -> Vec<String> {
+        let Self { scope, hidden, files, .. } = *self;
+        let above = paths::ancestors(&scope.workspace).skip(1).filter(|dir| *dir != scope.home);
+        let above = above.filter(|dir| !scope.temp_dirs.iter().any(|temp| temp == dir));
+        let listed = above.chain([scope.home.as_str(), &scope.dsh_home]).flat_map(|dir| hidden_in(dir, hidden, files));
+        let logins = programs::all_tool_files().iter().flat_map(|tool| tool.logins).map(|path| scope.absolute(path));
+        let known = DEEP_IN_HOME.split(' ').map(|path| paths::join(&scope.home, path)).chain(logins);
+        let known = known.chain(self.session.survey.neighbours.iter().cloned());
+        let shadow = self.session.account.is_root().then(|| "/etc/shadow".to_owned());
+        listed
+            .chain(known.chain(shadow).filter(|path| files.stat(path).is_some() && hidden.covers(path, files)))
+            .collect()
+    }
+
+    /// Masks where `path` leads, and returns that.
+    fn mask(&self, layout: &mut Layout, path: &str) -> Option<String> {
+        let real = self.existing(path).filter(|real| self.may_mask(real) && !self.programs_may_read(path))?;
+        let exposure = match self.files.kind(&real)? {
+            FileKind::Dir => Exposure::EmptyFolder,
+            FileKind::File if self.scope.protected_root(&real).is_none() => Exposure::EmptyFile,
+            FileKind::File => Exposure::RefusedFile,
+            FileKind::Link | FileKind::Other => return None,
+        };
+        // A link with a hidden name may lead to the folder that the command is to work in.
+        let would_blind = real == self.scope.workspace || paths::is_within(&self.scope.home, &real);
+        (!would_blind).then(|| layout.set(&real, exposure)).map(|()| real)
+    }
+
+    /// Masks among the project's files break git, so only code that cannot be read gets them.
+    fn may_mask(&self, real: &str) -> bool {
+        let is_in_project = self.scope.protected_root(real).is_some() || paths::is_within(real, &self.scope.workspace);
+        !(self.needs.transparent && is_in_project)
+    }
+
+    fn programs_may_read(&self, path: &str) -> bool {
+        // A project may have its own copy of a trusted tool's login file, such as `.npmrc`.
+        let in_project = paths::relative(path, &self.scope.workspace).filter(|_| !self.hidden.is_sealed(path));
+        let tools = self.needs.logins.iter().filter_map(|tool| programs::tool_files(tool));
+        let mut logins = tools.flat_map(|tool| tool.logins).filter_map(|login| login.strip_prefix("~/"));
+        self.hidden.programs_may_read(path) || logins.any(|login| Some(login) == in_project)
+    }
+
+    fn pin_folders_above(&self, layout: &mut Layout, masked: &str) {
+        let Some(root) = self.scope.protected_root(masked) else { return };
+        for dir in paths::ancestors(masked).skip(1).take_while(|dir| dir.len() > root.len()) {
+            layout.restrict(dir, Exposure::Pinned);
+        }
+    }
+}
+
+/// The hidden files and folders in the protected folders, for when no checkpoint has listed them.
+/// It looks at the shallowest folders first, and leaves out dependencies.
+pub fn find_hidden(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Vec<String> {
+    let mut pending: VecDeque<String> = scope.protected.iter().cloned().collect();
+    if scope.protected_root(&scope.workspace).is_none() {
+        pending.push_back(scope.workspace.clone());
+    }
+    let mut found = Vec::new();
+    for _ in 0..MOST_FOLDERS_WALKED {
+        let Some(dir) = pending.pop_front() else { break };
+        let entries = files.list(&dir).unwrap_or_default();
+        if entries.iter().any(|entry| matches!(entry.name.as_str(), "CACHEDIR.TAG" | "pyvenv.cfg")) {
+            continue;
+        }
+        for entry in entries {
+            let path = paths::join(&dir, &entry.name);
+            if hidden.covers(&path, files) {
+                found.push(path);
+            } else if entry.kind == FileKind::Dir && !matches!(entry.name.as_str(), ".git" | "node_modules") {
+                pending.push_back(path);
+            }
+        }
+    }
+    found
+}

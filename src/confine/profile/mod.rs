@@ -1,0 +1,110 @@
+//! Works out what one command may touch, whichever runner is to enforce it.
+
+mod environment;
+mod layout;
+mod masks;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+mod tools;
+mod writes;
+
+pub use layout::Exposure;
+use layout::Layout;
+pub(super) use masks::find_hidden;
+use serde::Deserialize;
+
+use super::{Mode, Needs, Session, Trial};
+use crate::{
+    paths::{self, Follow},
+    policy::Hidden,
+    ports::Files,
+    settings::Scope,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// Everything else is read-only.
+    pub(super) rules: Vec<(String, Exposure)>,
+    pub(super) network: bool,
+    /// Ports of this machine that stay out of reach, where loopback cannot be made private.
+    pub(super) closed_ports: Vec<u16>,
+    pub(super) host_sockets: bool,
+    pub(super) host_processes: bool,
+    /// It sees more than code that runs beside it, which therefore must not look through its `/proc` entry.
+    pub(super) privileged: bool,
+    pub(super) unset: Vec<String>,
+    pub(super) set: Vec<(&'static str, String)>,
+    /// Folders that have to be made before the command starts.
+    pub create: Vec<String>,
+}
+
+/// What the checkpoint before the call found out.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scan {
+    /// `None` if the workspace was not scanned.
+    pub hidden_files: Option<Vec<String>>,
+    /// What did not fit into the store.
+    pub unsaved: Vec<String>,
+}
+
+pub struct Planner<'a> {
+    pub scope: &'a Scope,
+    pub hidden: &'a Hidden,
+    pub files: &'a dyn Files,
+    pub session: &'a Session,
+    pub needs: &'a Needs,
+    pub scan: &'a Scan,
+}
+
+impl Planner<'_> {
+    pub fn profile(&self, mode: Mode) -> Profile {
+        let (mut profile, mut layout) = self.plan();
+        if mode == Mode::ReadOnly {
+            layout.forbid_writes();
+            profile.create.clear();
+        }
+        Profile { rules: layout.rules(), ..profile }
+    }
+
+    /// The profile of the self-test: a real one, with the network cut and rules for the test's own files added.
+    pub fn trial(&self, trial: &Trial) -> Profile {
+        let (mut profile, mut layout) = self.plan();
+        layout.set(&trial.dir, Exposure::Writable);
+        layout.set(&trial.frozen, Exposure::ReadOnly);
+        layout.set(&trial.secret, Exposure::RefusedFile);
+        layout.set(&trial.socket, Exposure::DeadSocket);
+        profile.closed_ports.push(trial.port);
+        Profile { rules: layout.rules(), network: false, host_sockets: false, ..profile }
+    }
+
+    fn plan(&self) -> (Profile, Layout) {
+        let Self { needs, scope: Scope { settings, .. }, .. } = self;
+        let mut profile = Profile {
+            network: !settings.gate || !settings.deny_network || needs.granted,
+            closed_ports: self.session.ports().filter(|port| !settings.allow_local_ports.contains(port)).collect(),
+            host_sockets: !settings.gate || needs.system || needs.granted && needs.transparent,
+            // The same for every command, or a process id that one prints would mean another process to the next.
+            host_processes: !settings.gate || !settings.deny_system,
+            privileged: needs.transparent || needs.granted,
+            unset: self.credential_variables(),
+            ..Profile::default()
+        };
+        let mut layout = Layout::default();
+        self.allow_writes(&mut layout);
+        self.mask_hidden(&mut layout);
+        if !profile.host_sockets {
+            self.mask_sockets(&mut layout);
+        }
+        self.open_for_tools(&mut layout, &mut profile);
+        (profile, layout)
+    }
+
+    /// Where `path` leads, if something is there. A rule for a missing path would create it, or stop the command.
+    fn existing(&self, path: &str) -> Option<String> {
+        self.files.stat(path)?;
+        let known = [&self.scope.workspace, &self.scope.home].into_iter().find(|dir| paths::is_within(path, dir));
+        let real = paths::resolve(self.files, known.map_or("/", String::as_str), path, Follow::All)?;
+        (real == path || self.files.stat(&real).is_some()).then_some(real)
+    }
+}

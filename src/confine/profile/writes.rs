@@ -1,0 +1,59 @@
+//! Where a command may write: only where changes are saved or do not matter.
+
+use super::{Exposure, Layout, Planner};
+use crate::{analysis::git, paths, ports::FileKind};
+
+impl Planner<'_> {
+    pub(super) fn allow_writes(&self, layout: &mut Layout) {
+        let Self { scope, needs, .. } = self;
+        for dir in scope.temp_dirs.iter().filter(|dir| self.files.stat(dir).is_some()) {
+            layout.set(dir, Exposure::Writable);
+        }
+        let guards_code = scope.settings.gate && !needs.transparent;
+        let users_temp = self.session.survey.temp_entries.iter().filter(|_| guards_code);
+        // A home folder or a workspace may itself lie in a temp folder.
+        for path in [&scope.home, &scope.workspace].into_iter().chain(users_temp) {
+            self.freeze(layout, path);
+        }
+
+        let disposable = scope.settings.disposable_paths.iter().flatten().map(|path| scope.absolute(path));
+        let disposable: Vec<String> = disposable.filter_map(|path| self.existing(&path)).collect();
+        let ungated = (!scope.settings.gate).then_some(&scope.workspace);
+        for path in scope.protected.iter().chain(&disposable).chain(&needs.opened).chain(ungated) {
+            if self.files.stat(path).is_some() {
+                layout.set(path, Exposure::Writable);
+            }
+        }
+
+        if guards_code {
+            self.freeze_what_acts_later(layout);
+            self.scan.unsaved.iter().for_each(|path| self.freeze(layout, path));
+        }
+    }
+
+    fn freeze_what_acts_later(&self, layout: &mut Layout) {
+        let scope = self.scope;
+        for dir in [&scope.dsh_home, &scope.state_dir].into_iter().filter(|dir| **dir != scope.workspace) {
+            self.freeze(layout, dir);
+        }
+        self.freeze(layout, &paths::join(&scope.workspace, ".tm-guard"));
+
+        let pointer = paths::join(&scope.workspace, ".git");
+        if self.files.kind(&pointer) == Some(FileKind::File) {
+            self.freeze(layout, &pointer);
+        }
+        for dir in git::git_dirs(scope, self.files) {
+            layout.restrict(&dir, Exposure::Pinned);
+            self.freeze(layout, &paths::join(&dir, "hooks"));
+            if !self.needs.changes_git {
+                self.freeze(layout, &paths::join(&dir, "config"));
+            }
+        }
+    }
+
+    fn freeze(&self, layout: &mut Layout, path: &str) {
+        if let Some(real) = self.existing(path) {
+            layout.restrict(&real, Exposure::ReadOnly);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Linux: mounts and namespaces.
+
+use super::{HOLD, Runner, Words};
+use crate::confine::{Profile, Session, profile::Exposure};
+
+/// Under the host's own options root keeps every capability, and could lift a mask. Builds need no more than these.
+const ROOT_KEEPS: &str = "CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID NET_BIND_SERVICE";
+
+/// A process may not look into one that has a capability more, however harmless.
+const RANK_ABOVE_CODE: &str = "AUDIT_WRITE";
+
+pub(super) fn holder(bwrap: &str) -> Words {
+    let mut words = Words::default();
+    words.add(&[bwrap, "--dev-bind", "/", "/", "--proc", "/proc", "--unshare-net", "--unshare-pid", "--unshare-ipc"]);
+    words.add(&["--as-pid-1", "--die-with-parent", "--info-fd", "3", "--", "bash", "-c", HOLD]);
+    words
+}
+
+pub(super) fn command(runner: &Runner, profile: &Profile, session: &Session) -> Words {
+    let mut words = start(runner.program, profile, session);
+    let options = without_scratch_and_processes(&runner.options, session.holder.is_some() && !profile.host_processes);
+    // Our mounts replace that of the workspace, and so lie under whatever another plugin has added after it.
+    let is_workspace = |mount: &[&str]| mount[0] == "--bind" && mount[1] == mount[2];
+    let (before, after) = match options.windows(3).position(is_workspace) {
+        Some(at) => (&options[..at], &options[at + 3..]),
+        None => (&options[..], &[][..]),
+    };
+    words.add(before);
+    add_mounts(&mut words, profile);
+    words.add(after);
+
+    if session.account.is_root() {
+        words.add(&["--cap-drop", "ALL"]);
+        for capability in ROOT_KEEPS.split(' ').chain(profile.privileged.then_some(RANK_ABOVE_CODE)) {
+            words.add(&["--cap-add", &format!("CAP_{capability}")]);
+        }
+    }
+    profile.unset.iter().for_each(|name| words.add(&["--unsetenv", name]));
+    profile.set.iter().for_each(|(name, value)| words.add(&["--setenv", name, value]));
+    words.add(&["--"]);
+    words
+}
+
+/// Starts bubblewrap in the holder's namespaces, or else tells it to make its own.
+fn start(bwrap: &str, profile: &Profile, session: &Session) -> Words {
+    let (own_network, own_processes) = (!profile.network, !profile.host_processes);
+    let mut words = Words::default();
+    let Some(holder) = session.holder.filter(|_| own_network || own_processes) else {
+        words.add(&[bwrap]);
+        words.add(if own_network { &["--unshare-net"] } else { &[] });
+        words.add(if own_processes { &["--unshare-pid", "--unshare-ipc"] } else { &[] });
+        return words;
+    };
+    if !own_processes {
+        words = words.entering(holder, session, &["--net"]);
+        words.add(&[bwrap]);
+        return words;
+    }
+    // The holder's mounts come with its processes, since only they have the `/proc` that goes with those.
+    let namespaces = ["--net", "--pid", "--ipc", "--mount"];
+    let enter = Words::default().entering(holder, session, &namespaces[usize::from(!own_network)..]).0.join(" ");
+    // Entering them loses the working folder, which only the process that the host starts can tell.
+    words.add(&["/bin/sh", "-c", &format!(r#"exec {enter} "$0" --chdir "$PWD" "$@""#), bwrap]);
+    words
+}
+
+/// Leaves out the host's empty `/tmp` and, if the holder's is used, a process namespace for this command alone.
+fn without_scratch_and_processes<'a>(options: &[&'a str], shares_processes: bool) -> Vec<&'a str> {
+    let mut kept = options.to_vec();
+    if let Some(at) = kept.windows(2).position(|mount| mount == ["--tmpfs", "/tmp"]) {
+        kept.drain(at..at + 2);
+    }
+    kept.retain(|option| !(shares_processes && *option == "--unshare-pid"));
+    kept
+}
+
+fn add_mounts(words: &mut Words, profile: &Profile) {
+    for (path, exposure) in &profile.rules {
+        match exposure {
+            Exposure::ReadOnly => words.add(&["--ro-bind-try", path, path]),
+            Exposure::Writable | Exposure::Pinned => words.add(&["--bind-try", path, path]),
+            Exposure::EmptyFolder => words.add(&["--tmpfs", path]),
+            Exposure::EmptyFile => words.add(&["--dev-bind", "/dev/null", path]),
+            // An ordinary bind allows no devices, so opening this one fails.
+            Exposure::RefusedFile | Exposure::DeadSocket => words.add(&["--ro-bind", "/dev/null", path]),
+        }
+    }
+    // Last, because what shows through a mask needs a place made for it there.
+    for (path, _) in profile.rules.iter().filter(|(_, exposure)| *exposure == Exposure::EmptyFolder) {
+        words.add(&["--remount-ro", path]);
+    }
+}

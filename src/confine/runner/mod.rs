@@ -1,0 +1,119 @@
+//! The programs that the host confines commands with, and how each is told of a profile.
+
+mod bubblewrap;
+mod landlock;
+mod seatbelt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Profile, Session};
+use crate::paths;
+
+/// What a holder runs. It reaps orphans by ignoring them, and ends when the host's end of its input closes.
+const HOLD: &str = "trap '' CHLD; exec cat";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub enum Kind {
+    #[serde(rename = "bubblewrap")]
+    Bubblewrap,
+    Landlock,
+    Seatbelt,
+}
+
+/// The host's command line, up to the `--` before the command.
+pub struct Runner<'a> {
+    pub kind: Kind,
+    program: &'a str,
+    options: Vec<&'a str>,
+}
+
+impl<'a> Runner<'a> {
+    /// `None` unless `words` are those of a runner whose options are understood well enough to add to them.
+    pub fn recognise(words: &'a [String]) -> Option<Self> {
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let [program, options @ .., "--"] = words.as_slice() else { return None };
+        let kind = match (paths::name(program), options) {
+            _ if options.contains(&"--") => return None,
+            ("bwrap", _) if options.windows(3).any(|mount| mount == ["--ro-bind", "/", "/"]) => Kind::Bubblewrap,
+            ("landlock-run", _) => Kind::Landlock,
+            ("sandbox-exec", ["-p", profile]) if profile.starts_with("(version 1)") => Kind::Seatbelt,
+            _ => return None,
+        };
+        Some(Self { kind, program, options: options.to_vec() })
+    }
+
+    /// The words to put before a command instead of the host's.
+    pub fn tightened(&self, profile: &Profile, session: &Session) -> Vec<String> {
+        let words = match self.kind {
+            Kind::Bubblewrap => bubblewrap::command(self, profile, session),
+            Kind::Landlock => landlock::command(self, profile, session),
+            Kind::Seatbelt => seatbelt::command(self, profile),
+        };
+        words.0
+    }
+
+    /// The command of a process that keeps namespaces alive for the agent's commands to share.
+    /// It writes its id to descriptor 3, as `{"child-pid": N}`, and echoes its input once it is ready.
+    pub fn holder(&self, session: &Session) -> Option<Vec<String>> {
+        match self.kind {
+            Kind::Bubblewrap => Some(bubblewrap::holder(self.program).0),
+            Kind::Landlock => Some(landlock::holder(session).0),
+            Kind::Seatbelt => None,
+        }
+    }
+
+    /// The words that put a command on the holder's loopback, and do nothing else.
+    pub fn on_loopback(session: &Session) -> Option<Vec<String>> {
+        Some(Words::default().entering(session.holder?, session, &["--net"]).0)
+    }
+}
+
+#[derive(Default)]
+struct Words(Vec<String>);
+
+impl Words {
+    fn add(&mut self, words: &[&str]) {
+        self.0.extend(words.iter().map(|&word| word.to_owned()));
+    }
+
+    fn entering(mut self, holder: u32, session: &Session, namespaces: &[&str]) -> Self {
+        self.add(&["nsenter", "--target", &holder.to_string()]);
+        if !session.account.is_root() {
+            self.add(&["--user", "--preserve-credentials"]);
+        }
+        self.add(namespaces);
+        self.add(&["--"]);
+        self
+    }
+
+    /// For runners that cannot change the environment themselves.
+    fn add_env(&mut self, unset: &[String], set: &[(&str, String)]) {
+        if !unset.is_empty() || !set.is_empty() {
+            self.add(&["env"]);
+        }
+        unset.iter().for_each(|name| self.add(&["-u", name]));
+        set.iter().for_each(|(name, value)| self.add(&[&format!("{name}={value}")]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_runners_are_recognised() {
+        for (line, expected) in [
+            ("/usr/bin/bwrap --ro-bind / / --dev /dev --", Some(Kind::Bubblewrap)),
+            ("/opt/dsh/bin/landlock-run --ro / --", Some(Kind::Landlock)),
+            ("bwrap --bind / / --", None),
+            ("bwrap --ro-bind / / -- firejail --", None),
+            ("my-runner --ro-bind / / --", None),
+            ("sandbox-exec -f profile.sb --", None),
+            ("bwrap", None),
+            ("", None),
+        ] {
+            let words: Vec<String> = line.split_whitespace().map(String::from).collect();
+            assert_eq!(Runner::recognise(&words).map(|runner| runner.kind), expected, "{line}");
+        }
+    }
+}
