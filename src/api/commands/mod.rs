@@ -1,1 +1,81 @@
-//! The commands behind the model tools, the terminal and the slash commands.
+//! The commands behind the terminal, DSH's slash commands and the model's tools: what they take and what they say.
+
+mod answer;
+mod check;
+mod diff;
+mod doctor;
+mod invocation;
+mod log;
+pub mod migrate;
+mod outcome;
+mod status;
+pub mod terminal;
+pub mod tools;
+
+pub use answer::{Answer, Style};
+use invocation::{Invocation, Verb};
+use outcome::Reader;
+
+use super::keeper::{Job, Keeper};
+use crate::paths;
+
+fn nearest<'a>(given: &str, candidates: &[&'a str]) -> &'a str {
+    candidates.iter().min_by_key(|name| strsim::osa_distance(given.get(..64).unwrap_or(given), name)).unwrap_or(&"")
+}
+
+impl Keeper {
+    /// A terminal command comes as `words`, a slash command as a `line`.
+    pub(super) fn command(&mut self, job: Job) -> Answer {
+        match job.line.as_deref().map_or_else(|| Invocation::from_words(&job.words), Invocation::from_slash) {
+            Ok(invocation) => {
+                let json = invocation.json;
+                self.invoke(invocation, job).unwrap_or_else(|message| Answer::failure(&message)).in_format(json)
+            }
+            Err(stop) => stop.into(),
+        }
+    }
+
+    fn invoke(&mut self, mut invocation: Invocation, job: Job) -> Result<Answer, String> {
+        let dir = job.dir.unwrap_or_else(|| self.scope().workspace.clone());
+        let (style, origin) = (job.colour, job.origin.as_deref());
+        let selection = &mut invocation.selection;
+        selection.path =
+            selection.path.take().map(|path| if path.starts_with('~') { path } else { paths::join(&dir, &path) });
+        // In DSH, a turn is one of the session that asks.
+        if selection.session.is_none() && selection.turn.is_some() {
+            selection.session = job.session;
+        }
+        let reader = if job.line.is_some() { Reader::Chat } else { Reader::Terminal };
+        let (selection, json) = (&invocation.selection, invocation.json);
+        Ok(match invocation.verb {
+            Verb::Check => {
+                let proven = job.confinement.unwrap_or_default().proven;
+                check::answer(&mut self.guard, &invocation, &dir, proven, origin, style)
+            }
+            Verb::Status => {
+                let found = self.status(job.confinement);
+                Answer::either(
+                    json,
+                    &status::with_origin(&found, origin),
+                    &|| status::text(&found, origin, style),
+                    true,
+                )
+            }
+            Verb::Log => {
+                let found = self.log(selection)?;
+                Answer::either(json, &found, &|| log::text(&found, selection.log_length(), self.scope(), style), true)
+            }
+            Verb::Diff => {
+                let found = self.diff(selection)?;
+                Answer::either(json, &found, &|| diff::text(&found, selection.stat, style), true)
+            }
+            Verb::Undo | Verb::Redo => {
+                let done =
+                    if invocation.verb == Verb::Undo { self.undo(selection, None)? } else { self.redo(selection)? };
+                Answer::either(json, &done, &|| outcome::text(&done, invocation.verb, reader, style), done.ok)
+            }
+            Verb::Doctor => doctor::answer(self, job.confinement, origin, json, style),
+            Verb::Migrate => Answer::misuse("migrate works only in a terminal"),
+        })
+    }
+}

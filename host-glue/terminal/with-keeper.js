@@ -1,0 +1,16 @@
+import { createGuard } from '../core/index.js';
+import { showProgress } from './output.js';
+
+/** @param {NonNullable<import('../core/history.js').Opening['session']>} session */
+export async function runWithKeeper({ options, command }) {
+  const guard = await createGuard({
+    ...options,
+    onProgress: ({ task, done, total }) => showProgress(`${task}: ${done} of ${total}`),
+  });
+  try {
+    return await guard.command(command);
+  } finally {
+    await guard.close();
+    showProgress('');
+  }
+}

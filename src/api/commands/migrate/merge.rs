@@ -1,0 +1,123 @@
+//! What each older plugin's settings mean here.
+
+use serde_json::{Map, Value, json};
+
+use crate::{record::predecessors::Predecessor, settings::Settings};
+
+type Config = Map<String, Value>;
+
+pub struct Merged {
+    pub config: Value,
+    /// What was left out or works differently.
+    pub notes: Vec<String>,
+}
+
+/// A row once all layers are applied. `plugin` is `None` for our own.
+struct Row {
+    plugin: Option<Predecessor>,
+    config: Config,
+    disabled: bool,
+}
+
+/// `None` if no row belongs to an older plugin.
+pub fn merge(documents: &[Value]) -> Option<Merged> {
+    let rows = effective_rows(documents);
+    rows.iter().find(|row| row.plugin.is_some())?;
+    let own = rows.iter().find(|row| row.plugin.is_none()).map(|row| row.config.clone());
+    let mut merger = Merger { config: own.unwrap_or_default(), notes: Vec::new() };
+    for Row { plugin, config, disabled } in &rows {
+        match plugin {
+            Some(plugin) if *disabled => {
+                merger.notes.push(format!("Left out: the disabled row for {}.", plugin.package()))
+            }
+            Some(plugin) => merger.adopt(*plugin, config.clone()),
+            None => {}
+        }
+    }
+    if !rows.iter().any(|row| matches!(row.plugin, None | Some(Predecessor::TmGuard))) {
+        merger
+            .notes
+            .push("The gate is on. For only hidden paths, redaction and the git guard, add gate: false.".into());
+    }
+    Some(Merged { config: merger.config.into(), notes: merger.notes })
+}
+
+/// As in the host, a later `config` replaces an earlier one whole.
+fn effective_rows(documents: &[Value]) -> Vec<Row> {
+    let mut rows: Vec<Row> = Vec::new();
+    let patches = documents.iter().filter_map(Value::as_array).flatten();
+    for patch in patches.flat_map(|patch| patch["insert"].as_array().map_or(std::slice::from_ref(patch), Vec::as_slice))
+    {
+        let plugin = ["name", "id"].into_iter().find_map(|key| Predecessor::named(patch[key].as_str()?));
+        if plugin.is_none() && patch["id"] != "undo-guard" {
+            continue;
+        }
+        let earlier = rows.iter().position(|row| row.plugin == plugin).map(|index| rows.remove(index));
+        let Row { config, disabled, .. } = earlier.unwrap_or(Row { plugin, config: Config::new(), disabled: false });
+        let config = patch["config"].as_object().cloned().unwrap_or(config);
+        rows.push(Row { plugin, config, disabled: patch["disabled"].as_bool().unwrap_or(disabled) });
+    }
+    rows
+}
+
+struct Merger {
+    config: Config,
+    notes: Vec<String>,
+}
+
+impl Merger {
+    fn adopt(&mut self, plugin: Predecessor, mut old: Config) {
+        let defaults = json!(Settings::default());
+        let mut known = &defaults;
+        let mut target = &mut self.config;
+        match plugin {
+            // There the list adds to the built-in one unless told otherwise. Here it replaces it.
+            Predecessor::TmGuard => {
+                if old.remove("denyReadPathsReplace") != Some(true.into()) && old.contains_key("denyReadPaths") {
+                    add(target, "denyReadPaths", defaults["denyReadPaths"].clone());
+                    self.notes
+                        .push("denyReadPaths is the whole list here, so it starts with the built-in paths.".into());
+                }
+            }
+            Predecessor::HiddenPaths => {
+                if let Some(roots) = old.remove("guardRoots") {
+                    add(target, "hiddenPaths", as_list(roots));
+                }
+            }
+            Predecessor::GitGuard => {
+                if !old.contains_key("enabled") {
+                    self.notes.push("The git guard is off until gitGuard has enabled: true.".into());
+                }
+                let Value::Object(nested) = target.entry("gitGuard").or_insert(json!({})) else { return };
+                (known, target) = (&defaults["gitGuard"], nested);
+            }
+        }
+        for (key, value) in old {
+            match known.get(&key) {
+                Some(Value::Array(_)) => add(target, &key, as_list(value)),
+                Some(_) => add(target, &key, value),
+                None => self.notes.push(format!("Left out: {key} of {}, which has no counterpart.", plugin.package())),
+            }
+        }
+    }
+}
+
+/// dsh-hidden-paths takes a single string for a list of one.
+fn as_list(value: Value) -> Value {
+    if value.is_string() { json!([value]) } else { value }
+}
+
+/// Lists are joined. Any other value yields to one that is there already.
+fn add(config: &mut Config, key: &str, value: Value) {
+    match (config.get_mut(key), value) {
+        (Some(Value::Array(list)), Value::Array(more)) => {
+            for item in more {
+                if !list.contains(&item) {
+                    list.push(item);
+                }
+            }
+        }
+        (Some(_), _) | (_, Value::Null) => {}
+        (None, value) => _ = config.insert(key.into(), value),
+    }
+}

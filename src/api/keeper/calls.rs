@@ -1,0 +1,132 @@
+//! A call's way through the Keeper, from the start of its session to the report of its turn.
+
+use serde::Serialize;
+
+use super::{
+    Confinement, Job, Keeper,
+    jobs::NO_ENTRY,
+    nets::{Cover, Refusal},
+};
+use crate::{
+    record::{
+        Entry, Ledger, Report, TurnNotes,
+        last_run::LastRun,
+        text::{clip, timestamp},
+    },
+    undo::{Ending, Label, OperationId, Survey},
+};
+
+#[derive(Serialize)]
+pub struct Begun {
+    operation: Option<OperationId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refusal: Option<Refusal>,
+    /// What `verbose` prints, now that the decision is final.
+    line: String,
+    #[serde(flatten)]
+    survey: Survey,
+}
+
+impl Keeper {
+    pub(super) fn boot(&mut self, confinement: Option<Confinement>) -> String {
+        self.announce(confinement.as_ref());
+        self.boot_line(confinement)
+    }
+
+    /// A host announces itself at boot. A program that uses the guard on its own does so with its first call.
+    fn announce(&mut self, confinement: Option<&Confinement>) {
+        let first_time = !std::mem::replace(&mut self.announced, true);
+        if first_time || confinement.is_some() {
+            _ = LastRun::save(&*self.machine, self.scope(), confinement.map(|confinement| confinement.summary.clone()));
+        }
+        if first_time && (confinement.is_some() || self.scope().settings.git_guard.enabled) {
+            self.ledger().note_state();
+        }
+    }
+
+    pub(super) fn start_session(&mut self) -> Result<(), String> {
+        self.announce(None);
+        TurnNotes::sweep(&*self.machine, self.scope());
+        if self.scope().settings.gate {
+            self.checkpoints.capture()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, job: Job) -> Result<Begun, String> {
+        let mut entry = job.entry.ok_or(NO_ENTRY)?;
+        let label = Label {
+            session: entry.session_id.clone(),
+            turn: entry.turn,
+            tool: entry.tool.clone(),
+            summary: entry.summary(),
+        };
+        let (operation, refusal) = match self.cover(&job.plan, label) {
+            Ok(Cover { operation, stamp, shortfall }) => {
+                (entry.snapshot_id, entry.tm_snapshot) = (operation.map(|id| id.to_string()), stamp);
+                if let Some(shortfall) = shortfall {
+                    (entry.rule, entry.reason) = (Entry::UNSAVED.into(), shortfall);
+                }
+                (operation, None)
+            }
+            Err(refusal) => {
+                (entry.decision, entry.rule, entry.reason) =
+                    ("deny".into(), refusal.rule.into(), refusal.reason.clone());
+                (None, Some(refusal))
+            }
+        };
+        let line = entry.console_line();
+        // The checkpoint is what makes the call safe, so a log that cannot be written does not stop it.
+        _ = self.record(entry, job.at);
+        Ok(Begun { operation, refusal, line, survey: self.checkpoints.survey() })
+    }
+
+    pub(super) fn record(&mut self, mut entry: Entry, at: Option<u64>) -> Result<(), String> {
+        self.announce(None);
+        entry.ts = timestamp(at.unwrap_or_else(|| self.machine.now_ms()));
+        (entry.workspace, entry.home) = (self.scope().workspace.clone(), self.scope().home.clone());
+        self.ledger().note(&entry);
+        let appended = self.audit.append(&entry);
+        self.note_for_report(entry, None);
+        appended
+    }
+
+    pub(super) fn finish(&mut self, job: Job) -> Result<(), String> {
+        let failure = job.failure.map(|failure| clip(&self.redactor().redact(&failure), 200).into_owned());
+        let mut finished = Ok(());
+        if let Some(operation) = job.operation {
+            let ended_ms = job.at.unwrap_or_else(|| self.machine.now_ms());
+            finished = self.checkpoints.finish(operation, Ending { ended_ms, failure, interrupted: false });
+        } else if let Some((entry, failure)) = job.entry.zip(failure) {
+            self.note_for_report(entry, Some(failure));
+        }
+        // The call may have been `git clean -fdx`.
+        self.audit.mend_copy();
+        Ok(finished?)
+    }
+
+    pub(super) fn end_turn(&mut self, job: Job) -> Result<Option<String>, String> {
+        let turn = job.turn.filter(|_| self.scope().settings.turn_reports);
+        let report = turn.and_then(|turn| Report::of_turn(&*self.machine, &self.guard.scope, job.session, turn));
+        let Some(report) = report else { return Ok(None) };
+        self.audit.mend_copy();
+        report.write(&mut self.checkpoints, &job.launcher).map(Some)
+    }
+
+    pub(super) fn tidy(&mut self) -> Result<(), String> {
+        if self.announced {
+            self.audit.tally();
+        }
+        Ok(self.checkpoints.tidy()?)
+    }
+
+    fn note_for_report(&self, entry: Entry, failure: Option<String>) {
+        if let Some(turn) = entry.turn.filter(|_| self.scope().settings.turn_reports) {
+            TurnNotes::of(&*self.machine, self.scope(), entry.session_id.as_deref(), turn).add(entry, failure);
+        }
+    }
+
+    fn ledger(&self) -> Ledger<'_> {
+        Ledger { machine: &*self.machine, scope: self.scope() }
+    }
+}

@@ -1,0 +1,49 @@
+//! Looking back over a workspace's history, and going back in it.
+
+use serde::Serialize;
+
+use super::{Keeper, Selection};
+use crate::{
+    record::Entry,
+    undo::{Filter, Label, Logged, Options, Outcome},
+};
+
+/// Each list is oldest first.
+#[derive(Serialize)]
+pub struct Log {
+    pub operations: Vec<Logged>,
+    pub denials: Vec<Entry>,
+}
+
+impl Selection {
+    pub fn log_length(&self) -> usize {
+        self.limit.map_or(50, |limit| usize::try_from(limit).unwrap_or(usize::MAX))
+    }
+}
+
+impl Keeper {
+    /// `agent` is set if the model asks, which may do less than a person.
+    pub(in crate::api) fn undo(&mut self, selection: &Selection, agent: Option<Label>) -> Result<Outcome, String> {
+        let selector = self.selector(selection)?;
+        let options = Options { by_agent: agent.is_some(), label: agent.unwrap_or_default(), ..selection.options() };
+        let outcome = self.checkpoints.undo(&selector, &options)?;
+        if outcome.operation.is_some() {
+            self.audit.mend_copy();
+        }
+        Ok(outcome)
+    }
+
+    pub(in crate::api) fn redo(&mut self, selection: &Selection) -> Result<Outcome, String> {
+        selection.validate()?;
+        Ok(self.checkpoints.redo(&selection.options())?)
+    }
+
+    pub(in crate::api) fn log(&mut self, selection: &Selection) -> Result<Log, String> {
+        let (session, limit) = (self.whole_session_id(selection.session.as_deref())?, selection.log_length());
+        let denials = self
+            .audit
+            .recent(limit, &|entry| entry.is_denied() && (session.is_none() || entry.session_id == session))?;
+        let operations = self.checkpoints.log(&Filter { session, limit: Some(limit), ..Filter::default() })?;
+        Ok(Log { operations, denials })
+    }
+}

@@ -1,0 +1,77 @@
+//! The Keeper's one entry. The shapes of jobs and answers are in `host-glue/core/history.d.ts`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Confinement, Keeper};
+use crate::{api::commands::Style, record::Entry, undo::Plan};
+
+/// The fields of all jobs but those that are a [`super::Selection`].
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Job {
+    pub entry: Option<Entry>,
+    pub plan: Plan,
+    /// When it happened, which may be well before the Keeper gets to it.
+    pub at: Option<u64>,
+    pub operation: Option<u64>,
+    pub failure: Option<String>,
+    pub session: Option<String>,
+    pub turn: Option<u64>,
+    pub launcher: Vec<String>,
+    pub confinement: Option<Confinement>,
+    pub name: String,
+    pub arguments: Value,
+    pub words: Vec<String>,
+    pub line: Option<String>,
+    pub dir: Option<String>,
+    pub colour: Style,
+    /// Where the terminal got the settings from.
+    pub origin: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    job: String,
+}
+
+impl Keeper {
+    /// Takes a job and gives its answer, both as JSON. An error is a message for whoever asked.
+    pub fn run(&mut self, json: &str) -> Result<String, String> {
+        match read::<Heading>(json)?.job.as_str() {
+            "undo" => write(&self.undo(&read(json)?, None)?),
+            "redo" => write(&self.redo(&read(json)?)?),
+            "log" => write(&self.log(&read(json)?)?),
+            "diff" => write(&self.diff(&read(json)?)?),
+            name => self.carry_out(name, read(json)?),
+        }
+    }
+
+    fn carry_out(&mut self, name: &str, job: Job) -> Result<String, String> {
+        match name {
+            "boot" => return write(&json!({ "line": self.boot(job.confinement) })),
+            "begin" => return write(&self.begin(job)?),
+            "endTurn" => return write(&json!({ "report": self.end_turn(job)? })),
+            "status" => return write(&self.status(job.confinement)),
+            "tool" => return write(&self.tool(job)),
+            "command" => return write(&self.command(job)),
+            "startSession" => self.start_session()?,
+            "record" => self.record(job.entry.ok_or(NO_ENTRY)?, job.at)?,
+            "finish" => self.finish(job)?,
+            "tidy" => self.tidy()?,
+            "close" => self.checkpoints.close()?,
+            _ => return Err(format!("there is no job `{name}`")),
+        }
+        Ok("{}".into())
+    }
+}
+
+pub const NO_ENTRY: &str = "the job has no `entry`";
+
+fn read<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> {
+    serde_json::from_str(json).map_err(|error| error.to_string())
+}
+
+fn write(answer: &impl Serialize) -> Result<String, String> {
+    serde_json::to_string(answer).map_err(|error| error.to_string())
+}

@@ -1,0 +1,109 @@
+//! The audit log. The one that counts lies in the store, out of the agent's reach, and `.tm-guard` holds a copy.
+
+mod copy;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Entry,
+    entry::FORMAT_VERSION,
+    lines::{Lines, write_whole},
+};
+use crate::{
+    paths,
+    ports::machine::{Machine, Meta},
+    settings::Scope,
+    store,
+};
+
+const FILE_NAME: &str = "audit.jsonl";
+/// How far back a search for recent entries goes: some 30,000 of them.
+const SEARCHED_BYTES: u64 = 16 << 20;
+
+pub struct AuditLog {
+    machine: Rc<dyn Machine>,
+    workspace: String,
+    path: String,
+    /// The copy as this Keeper left it.
+    copy: Option<Meta>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Tally {
+    pub decisions: usize,
+    pub denied: usize,
+    pub writes: usize,
+    /// How much of the log has been counted.
+    pub bytes: u64,
+}
+
+impl AuditLog {
+    pub fn new(machine: Rc<dyn Machine>, scope: &Scope) -> Self {
+        Self {
+            machine,
+            workspace: scope.workspace.clone(),
+            path: paths::join(&store::location(scope), FILE_NAME),
+            copy: None,
+        }
+    }
+
+    /// Fails only if the entry could be written in neither place.
+    pub fn append(&mut self, entry: &Entry) -> Result<(), String> {
+        if self.copy.is_none() && self.lines().size() == 0 {
+            _ = self.adopt_copy();
+        }
+        if self.lines().append_json(entry).is_err() {
+            return Ok(Lines { machine: &*self.machine, path: &self.copy_path()? }.append_json(entry)?);
+        }
+        self.mend_copy();
+        Ok(())
+    }
+
+    /// The last `limit` entries that are `wanted`, oldest first.
+    pub fn recent(&self, limit: usize, wanted: &dyn Fn(&Entry) -> bool) -> Result<Vec<Entry>, String> {
+        let (mut entries, mut newest_format) = (Vec::new(), 0);
+        self.lines().backwards(SEARCHED_BYTES, &mut |line| {
+            let entry = serde_json::from_slice::<Entry>(line).ok();
+            newest_format = newest_format.max(entry.as_ref().map_or(0, |entry| entry.v));
+            entries.extend(entry.filter(wanted));
+            entries.len() < limit
+        });
+        if newest_format > FORMAT_VERSION {
+            return Err(format!("The audit log has format {newest_format}. Update dsh-undo-guard to read it."));
+        }
+        entries.truncate(limit);
+        entries.reverse();
+        Ok(entries)
+    }
+
+    /// The counts are kept beside the log, so that each line is read only once.
+    pub fn tally(&self) -> Tally {
+        let file = format!("{}.tally", self.path);
+        let kept = self
+            .machine
+            .read(file.as_bytes(), 0, 1024)
+            .ok()
+            .and_then(|kept| serde_json::from_slice::<Tally>(&kept).ok());
+        let kept = kept.filter(|kept| kept.bytes <= self.lines().size()).unwrap_or_default();
+        let mut tally = kept.clone();
+        tally.bytes = self.lines().forwards(kept.bytes, &mut |line| {
+            if let Ok(entry) = serde_json::from_slice::<Entry>(line) {
+                tally.decisions += 1;
+                tally.denied += usize::from(entry.is_denied());
+                tally.writes += usize::from(entry.is_write());
+            }
+        });
+        if tally != kept {
+            _ = write_whole(&*self.machine, &file, &tally);
+        }
+        tally
+    }
+
+    fn lines(&self) -> Lines<'_> {
+        Lines { machine: &*self.machine, path: &self.path }
+    }
+}

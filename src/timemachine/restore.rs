@@ -1,0 +1,108 @@
+//! Gets a path back that the store lacks: from a backup, else from a mounted snapshot, else by hand.
+
+use super::{
+    TimeMachine, output,
+    system::{LONG_MS, QUICK_MS},
+};
+use crate::{
+    paths::{self, Follow},
+    ports::{Files, machine::MachineFiles},
+};
+
+const DATA_VOLUME: &str = "/System/Volumes/Data";
+
+#[derive(Debug, PartialEq)]
+pub enum Recovery {
+    /// `strategy` is `tm-backup` or `manual-mount`.
+    Restored { strategy: &'static str, stamp: String },
+    /// A person with root can do it, by running these commands.
+    Manual { obstacles: Vec<String>, commands: Vec<Vec<String>> },
+}
+
+impl TimeMachine {
+    /// Replaces `path` with its copy of `stamp`, or else its latest one. `mount_point` must be out of the agent's
+    /// sight, since a mounted snapshot shows every secret under a second path.
+    pub fn restore(&self, path: &str, stamp: Option<&str>, mount_point: &str) -> Result<Recovery, String> {
+        let no_backup = match self.copy_from_backup(path, stamp) {
+            Ok(stamp) => return Ok(Recovery::Restored { strategy: "tm-backup", stamp }),
+            Err(obstacle) => format!("tm-backup: {obstacle}"),
+        };
+        // Snapshots are purged when space runs low, so one is offered only while it is still listed.
+        let snapshots = self.snapshots().map_err(|obstacle| format!("{no_backup}; manual-mount: {obstacle}"))?;
+        let Some(stamp) = snapshots.into_iter().rfind(|listed| stamp.is_none_or(|stamp| stamp == listed)) else {
+            return Err(format!("{no_backup}; manual-mount: there is no such local snapshot"));
+        };
+        let name = format!("com.apple.TimeMachine.{stamp}.local");
+        let mount = ["-o", "ro,nobrowse", "-s", &name, DATA_VOLUME, mount_point];
+        self.system.machine.make_dirs(mount_point.as_bytes(), 0o700)?;
+        if let Err(obstacle) = self.system.run("mount_apfs", &mount, QUICK_MS).and_then(|printed| printed.succeeded()) {
+            let obstacles = vec![no_backup, format!("manual-mount: {obstacle}")];
+            return Ok(Recovery::Manual { obstacles, commands: commands_by_hand(&mount, mount_point, path) });
+        }
+        let copy = self.copy_in(mount_point, path).ok_or_else(|| format!("the snapshot {stamp} does not hold it"));
+        let replaced = copy.and_then(|copy| self.replace(path, &copy));
+        _ = self.system.run("umount", &[mount_point], QUICK_MS);
+        replaced.map(|()| Recovery::Restored { strategy: "manual-mount", stamp })
+    }
+
+    fn copy_from_backup(&self, path: &str, stamp: Option<&str>) -> Result<String, String> {
+        let mut printed = self.ask(&["listbackups", "-m"])?;
+        if output::backups(&printed.text).is_empty() {
+            // Older systems do not know -m, and have their backups mounted anyway.
+            printed = self.ask(&["listbackups"])?;
+        }
+        let backups = output::backups(&printed.text);
+        backups.first().ok_or_else(|| printed.complaint())?;
+        let wanted = backups.into_iter().rev().filter(|backup| stamp.is_none_or(|stamp| stamp == backup.stamp));
+        let mut copies = wanted.filter_map(|backup| Some((self.copy_in_backup(&backup.path?, path)?, backup.stamp)));
+        let (copy, stamp) = copies.next().ok_or("no browsable backup holds it")?;
+        self.replace(path, &copy).map(|()| stamp)
+    }
+
+    /// A backup has a folder for each volume, under names that vary. On APFS they may lie one level deeper.
+    fn copy_in_backup(&self, backup: &str, path: &str) -> Option<String> {
+        let files = MachineFiles(&*self.system.machine);
+        [backup.to_owned(), paths::join(backup, paths::name(backup))].iter().find_map(|dir| {
+            files.list(dir)?.iter().find_map(|volume| self.copy_in(&paths::join(dir, &volume.name), path))
+        })
+    }
+
+    /// A link on the way would lead out of the copy to today's files, hidden ones among them.
+    fn copy_in(&self, volume: &str, path: &str) -> Option<String> {
+        let files = MachineFiles(&*self.system.machine);
+        let copy = on_volume(&paths::resolve(&files, "/", volume, Follow::All)?, path);
+        let folder = paths::parent(&copy)?;
+        let is_direct = paths::resolve(&files, "/", folder, Follow::All)? == folder;
+        (is_direct && files.stat(&copy).is_some()).then_some(copy)
+    }
+
+    /// What is at `path` stays until the whole copy is beside it.
+    fn replace(&self, path: &str, copy: &str) -> Result<(), String> {
+        let machine = &self.system.machine;
+        let folder = paths::parent(path).unwrap_or("/");
+        let [new, old] =
+            ["new", "old"].map(|age| paths::join(folder, &format!(".undo-guard-{age}-{}", machine.now_ms())));
+        machine.make_dirs(folder.as_bytes(), 0o777)?;
+        let swapped = self.system.run("cp", &["-pPR", copy, &new], LONG_MS).and_then(|printed| {
+            printed.succeeded()?;
+            _ = machine.rename(path.as_bytes(), old.as_bytes());
+            let moved = machine.rename(new.as_bytes(), path.as_bytes());
+            Ok(moved.inspect_err(|_| _ = machine.rename(old.as_bytes(), path.as_bytes()))?)
+        });
+        _ = machine.remove_tree(if swapped.is_ok() { old.as_bytes() } else { new.as_bytes() });
+        swapped
+    }
+}
+
+fn on_volume(volume: &str, path: &str) -> String {
+    paths::join(volume, paths::relative(path, DATA_VOLUME).unwrap_or(path).trim_start_matches('/'))
+}
+
+fn commands_by_hand(mount: &[&str], mount_point: &str, path: &str) -> Vec<Vec<String>> {
+    let commands: [&[&str]; 3] = [
+        &[&["sudo", "mount_apfs"], mount].concat(),
+        &["cp", "-pPR", &on_volume(mount_point, path), &format!("{path}.restored")],
+        &["sudo", "umount", mount_point],
+    ];
+    commands.iter().map(|words| words.iter().map(|&word| word.into()).collect()).collect()
+}
