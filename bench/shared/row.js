@@ -7,6 +7,8 @@
  * @property {{ name: string, value: number }} [peer] Measured in the same run.
  * @property {number} [maxRatio] The target for ours ÷ the peer's: 0.1 is ten times as fast.
  * @property {number} [max] The target for ours, in `unit`.
+ *
+ * @typedef {(args: string[]) => AsyncGenerator<Row>} Topic
  */
 
 const number = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
