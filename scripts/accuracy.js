@@ -15,6 +15,7 @@ const UNKNOWN_RULES = ['unknown-program', 'dynamic-command', 'syntax', 'limit'];
 
 /**
  * @typedef {{ line: number, command: string, cwd?: string, label?: string }} Row
+ * @typedef {{ start: number, end: number }} Span
  * @typedef {Row & { denied: boolean, rule: string, program: string }} Result
  */
 
@@ -59,9 +60,13 @@ async function classify(rows) {
   return results;
 }
 
-/** @param {any} explanation */
-function programAtFault(explanation) {
-  return explanation.program ?? '(shell)';
+/**
+ * The innermost program in the part of the command that was denied.
+ * @param {{ span: Span, effects: { list: { span: Span, step: number | null }[], steps: { words: string[] }[] } }} explained
+ */
+function programAtFault({ span, effects }) {
+  const step = effects.list.findLast((effect) => effect.span.start === span.start && effect.span.end === span.end)?.step;
+  return effects.steps[step ?? -1]?.words[0] ?? '(the shell itself)';
 }
 
 /** @param {Result[]} results @param {number} examples */

@@ -9,6 +9,8 @@ mod line;
 mod meaning;
 mod sqlite;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tool_files;
 mod uses;
 mod vocabulary;

@@ -110,7 +110,13 @@ fn on_search_path(name: &str) -> Option<&'static Entry> {
     entry(name)
         .or_else(|| entry(unversioned))
         .or_else(|| entry(name.strip_prefix('g')?).filter(is_gnu))
-        .or_else(|| entry(&format!("*-{}", unversioned.rsplit_once('-')?.1)))
+        .or_else(|| cross_tool(unversioned))
+}
+
+fn cross_tool(name: &str) -> Option<&'static Entry> {
+    let (target, tool) = name.rsplit_once('-')?;
+    let is_target = target.split('-').any(|part| matches!(part, "llvm" | "linux" | "none" | "elf" | "apple" | "w64"));
+    is_target.then(|| entry(&format!("*-{tool}")))?
 }
 
 /// A project's own `bin` does not count: what is in it may be anything, whatever it is called.
