@@ -4,6 +4,6 @@ mod parse;
 mod scope;
 mod values;
 
-pub use parse::SettingsError;
+pub use parse::{SettingsError, suggestion};
 pub use scope::{Platform, Scope, Setup};
 pub use values::{Confine, GitGuard, OnIrreversible, Settings};

@@ -193,7 +193,8 @@ impl<'a, 'e> Block<'a, 'e> {
     }
 }
 
-fn suggestion(given: &str, candidates: &[&str]) -> String {
+/// The end of a sentence about a misspelt word, naming the nearest of `candidates`.
+pub fn suggestion(given: &str, candidates: &[&str]) -> String {
     let given: String = given.to_ascii_lowercase().chars().take(64).collect();
     let distance = |candidate: &&&str| {
         let candidate = candidate.to_ascii_lowercase();
