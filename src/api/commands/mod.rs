@@ -19,10 +19,6 @@ use outcome::Reader;
 use super::keeper::{Job, Keeper};
 use crate::paths;
 
-fn nearest<'a>(given: &str, candidates: &[&'a str]) -> &'a str {
-    candidates.iter().min_by_key(|name| strsim::osa_distance(given.get(..64).unwrap_or(given), name)).unwrap_or(&"")
-}
-
 impl Keeper {
     /// A terminal command comes as `words`, a slash command as a `line`.
     pub(super) fn command(&mut self, job: Job) -> Answer {

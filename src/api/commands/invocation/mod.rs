@@ -9,10 +9,10 @@ use std::{iter::Peekable, slice};
 pub use grammar::Verb;
 use grammar::{COMMANDS, Command};
 
-use super::nearest;
 use crate::{
     api::keeper::{Selection, Turn},
     record::text::{one_line, shell_line},
+    settings::suggestion,
 };
 
 #[derive(Debug, Default, PartialEq)]
@@ -114,9 +114,9 @@ impl Invocation {
         let known: Vec<&str> = command.unwrap_or(&COMMANDS[Verb::Status as usize]).options().collect();
         if !known.contains(&name) {
             let place = command.map_or("dsh-undo-guard", |command| command.name);
-            return Err(misuse(&format!("{place} has no option {name}; did you mean {}?", nearest(name, &known))));
+            return Err(misuse(&format!("{place} has no option `{name}`{}", suggestion(name, &known))));
         }
-        let next_is_value = words.peek().is_some_and(|next| !next.starts_with("--"));
+        let next_is_value = words.peek().is_some_and(|next| !next.starts_with('-'));
         let mut attached = attached.map(String::from);
         let mut value = || {
             let value = attached.take().or_else(|| words.next_if(|_| next_is_value).cloned());
@@ -155,7 +155,7 @@ impl Invocation {
 fn find(name: &str) -> Result<&'static Command, Stop> {
     COMMANDS.iter().find(|command| command.name == name).ok_or_else(|| {
         let names: Vec<&str> = COMMANDS.iter().map(|command| command.name).collect();
-        misuse(&format!("there is no command `{name}`; did you mean {}?", nearest(name, &names)))
+        misuse(&format!("there is no command `{name}`{}", suggestion(name, &names)))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{api::commands::nearest, record::text::clip};
+use crate::{record::text::clip, settings::suggestion};
 
 pub struct Tool {
     pub name: &'static str,
@@ -88,11 +88,7 @@ pub fn checked(name: &str, arguments: &Value) -> Result<Value, String> {
         let expected = match tool.parameters.iter().find(|parameter| parameter.0 == key).map(|parameter| parameter.1) {
             None if names.is_empty() => return Err(format!("{name} takes no arguments")),
             None => {
-                return Err(format!(
-                    "{name} has no argument `{}`; did you mean `{}`?",
-                    clip(key, 64),
-                    nearest(key, &names)
-                ));
+                return Err(format!("{name} has no argument `{}`{}", clip(key, 64), suggestion(key, &names)));
             }
             Some("boolean") if !value.is_boolean() => "true or false",
             Some("number") if value.as_u64().unwrap_or(0) == 0 => "a whole number above 0",
