@@ -144,7 +144,7 @@ pub enum Expansion<'a> {
     Backquoted(String),
     Arithmetic(Vec<Part<'a>>),
     /// `<(…)` or `>(…)`.
-    Process(List<'a>),
+    Process { list: List<'a>, is_written: bool },
     /// The `(…)` of an assignment.
     Array(Vec<Word<'a>>),
 }

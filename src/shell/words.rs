@@ -51,8 +51,7 @@ impl<'a> Parser<'a> {
             let so_far = &self.text[start..self.at];
             match self.ahead() {
                 [b'<' | b'>', b'(', ..] => {
-                    self.at += 1;
-                    push_expansion(parts, Expansion::Process(self.substitution()?), true);
+                    self.process(parts)?;
                 }
                 [b'(', ..] if position == Position::Regex || so_far.ends_with(['?', '*', '+', '@', '!']) => {
                     self.bracketed("(", ")", parts)?;
@@ -68,6 +67,12 @@ impl<'a> Parser<'a> {
                 _ => return Ok(()),
             }
         }
+    }
+
+    fn process(&mut self, parts: &mut Vec<Part<'a>>) -> Parsed<()> {
+        let is_written = self.take(1) == ">";
+        push_expansion(parts, Expansion::Process { list: self.substitution()?, is_written }, true);
+        Ok(())
     }
 
     fn array(&mut self) -> Parsed<Vec<Word<'a>>> {
@@ -103,8 +108,7 @@ impl<'a> Parser<'a> {
             match self.ahead() {
                 [] => return Err(missing(close, start)),
                 [b'<' | b'>', b'(', ..] if !quoted && close != "]" => {
-                    self.at += 1;
-                    push_expansion(&mut parts, Expansion::Process(self.substitution()?), true);
+                    self.process(&mut parts)?;
                 }
                 [byte, ..] if is_quoting(*byte) => self.quoting(quoted, &mut parts)?,
                 [byte, ..] if is_bracket(*byte) => {
@@ -187,6 +191,12 @@ impl Word<'_> {
     /// Whether it has the form `name=…`, `name+=…` or `name[…]=…`.
     pub fn is_assignment(&self) -> bool {
         assignment_length(self.text).is_some()
+    }
+
+    /// The items of `name=(…)`.
+    pub fn array(&self) -> Option<&[Self]> {
+        let Part::Expansion { expansion, .. } = self.parts.last()? else { return None };
+        if let Expansion::Array(items) = &**expansion { Some(items) } else { None }
     }
 }
 

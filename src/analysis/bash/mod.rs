@@ -1,7 +1,20 @@
 //! Works out what a bash command may do, by running it over what is known before it starts.
+//!
+//! Each way through the command has a [`values::State`] of its own, and what only run time can tell is a hole in a text.
+
+mod builtins;
+mod disk;
+mod expand;
+mod interpreter;
+mod run;
+mod values;
+mod walk;
+
+use interpreter::Interpreter;
+use values::{State, memory};
 
 use crate::{
-    effects::{Action, Doubt, Effect, Effects, ShellState},
+    effects::{Effects, ShellState},
     ports::Files,
     settings::Scope,
 };
@@ -15,7 +28,14 @@ pub struct Start<'a> {
     pub shell: Option<&'a ShellState>,
 }
 
-pub fn analyse(command: &str, _start: Start, _scope: &Scope, _files: &dyn Files) -> Effects {
-    let action = Action::unknown(Doubt::Dynamic, command);
-    Effects { list: vec![Effect { action, step: None, span: 0..command.len(), source: None }], ..Effects::default() }
+pub fn analyse(command: &str, start: Start, scope: &Scope, files: &dyn Files) -> Effects {
+    let fresh = State::new(start.dir);
+    let before = match start.shell {
+        Some(shell) => memory::recall(shell, &fresh),
+        None => vec![fresh.clone()],
+    };
+    let mut interpreter = Interpreter::new(command, scope, files);
+    let after = interpreter.source_text(command, Some(0), before);
+    let after = interpreter.run_traps(after);
+    Effects { shell: start.shell.map(|_| memory::keep(after, &fresh)), ..interpreter.finish() }
 }

@@ -1,0 +1,166 @@
+//! Builtins that set variables, arguments and options.
+
+use super::Options;
+use crate::{
+    analysis::bash::{
+        interpreter::Interpreter,
+        values::{
+            ARGUMENTS, Field, Flow, State, Status, Variable,
+            holes::{self, ANY, NAME},
+        },
+    },
+    shell::Word,
+};
+
+/// `read` is followed for each line of its input, up to as many. More lines are covered by one text.
+const MOST_LINES: usize = 8;
+
+impl Interpreter<'_> {
+    pub(super) fn declare(&mut self, builtin: &str, words: &[Word], arguments: &[Field], state: &mut State) {
+        let options = Options::parse(arguments, "");
+        if options.has("fF") {
+            for Field { text, .. } in options.operands.iter().filter(|_| builtin == "export" || options.has("x")) {
+                let function = state.definition("function", text).cloned();
+                state.define("function", text, function.map(|function| Variable { exported: true, ..function }));
+            }
+            return;
+        }
+        let is_local = self.frame.can_return && !matches!(builtin, "export" | "readonly") && !options.has("gp");
+        for Field { text, .. } in options.operands {
+            let name = text.split(['=', '+', '[']).next().unwrap_or_default();
+            let arrays = words.iter().filter(|word| word.array().is_some() && word.text.split(['=', '+']).next() == Some(name));
+            let current = self.variable(name, state);
+            if is_local {
+                state.shadow(name, Variable::default());
+            } else if state.get(name).is_none() && !text.contains('=') {
+                state.replace(name, current.or_else(|| Some(Variable::list(vec![ANY.into()]))));
+            }
+            state.entry(name).exported |= builtin == "export" || options.has("x");
+            self.assign_text(text, state);
+            arrays.for_each(|word| self.assign(word, state));
+            if options.has("i") {
+                self.calculate(text, state);
+            }
+            // A reference, and a variable that changes what it is given, are not followed.
+            if builtin != "export" && options.has("nlu") {
+                let target = text.split_once('=').filter(|_| options.has("n")).map(|(_, target)| target);
+                for name in target.into_iter().chain([name]) {
+                    state.set(name, ANY);
+                    state.entry(name).read_only = true;
+                }
+            }
+            let variable = state.entry(name);
+            variable.read_only |= builtin == "readonly" || options.has("r");
+            variable.unordered |= options.has("A");
+        }
+    }
+
+    pub(super) fn unset(&mut self, arguments: &[Field], state: &mut State) {
+        let options = Options::parse(arguments, "");
+        for Field { text, .. } in options.operands {
+            self.run_subscripts(text, state);
+            if options.has("f") || state.get(text).is_none() {
+                state.define("function", text, None);
+            }
+            match text.split_once('[') {
+                _ if options.has("f") => {}
+                Some((array, _)) => state.entry(array).unordered = true,
+                None if state.get(text).is_some_and(|variable| variable.read_only) => {}
+                None => *state.entry(text) = Variable::default(),
+            }
+        }
+    }
+
+    /// The lines of standard input, each of which may stand for many.
+    fn input_lines(&mut self, options: &Options) -> Vec<String> {
+        let text = self.input_text().filter(|_| !options.has("unN")).unwrap_or_else(|| ANY.to_string().into());
+        self.spend(text.len());
+        let delimiter = options.value('d').and_then(|delimiter| delimiter.chars().next());
+        let lines = text.split(|letter| matches!(letter, '\n' | '\0') || Some(letter) == delimiter);
+        lines.filter(|line| !line.is_empty()).map(String::from).collect()
+    }
+
+    pub(super) fn read_line(&mut self, arguments: &[Field], state: State) -> Flow {
+        let options = Options::parse(arguments, "adinNptu");
+        let mut lines = self.input_lines(&options);
+        if lines.len() > MOST_LINES || lines.is_empty() {
+            lines = vec![holes::cover(lines.iter().map(String::as_str))];
+        }
+        let separators = state.text("IFS").unwrap_or(" \t").to_owned();
+        let is_separator = |letter| separators.contains(letter);
+        let reply = [Field::new("REPLY")];
+        let names = if options.operands.is_empty() { &reply } else { options.operands };
+        let read = |line: &String| {
+            let mut state = State { status: Status::Either, ..state.clone() };
+            if let Some(array) = options.value('a') {
+                let values = line.split(is_separator).filter(|value| !value.is_empty()).map(String::from).collect();
+                self.set_array(array, values, !holes::is_exact(line), &mut state);
+                return state;
+            }
+            let mut rest = line.trim_matches(|letter: char| letter.is_whitespace() && is_separator(letter));
+            for (index, name) in names.iter().enumerate() {
+                let (value, after) = match rest.split_once(is_separator).filter(|_| index + 1 < names.len()) {
+                    Some((value, after)) => (value, after.trim_start()),
+                    // A hole may hold the further fields.
+                    None => (rest, if holes::is_exact(rest) { "" } else { rest }),
+                };
+                self.assign_text(&format!("{}={value}", name.text), &mut state);
+                rest = after;
+            }
+            state
+        };
+        lines.iter().map(read).collect()
+    }
+
+    pub(super) fn read_array(&mut self, arguments: &[Field], state: &mut State) {
+        let options = Options::parse(arguments, "dnOsuCc");
+        if let Some(callback) = options.value('C') {
+            self.evaluate(callback, state.clone());
+        }
+        let lines = self.input_lines(&options);
+        self.set_array(options.operands.first().map_or("MAPFILE", |name| &name.text), lines, true, state);
+    }
+}
+
+pub fn next_option(arguments: &[Field], state: &mut State) {
+    if let Some(name) = arguments.get(1) {
+        // With no options to find, no arm for one runs.
+        let has_options = arguments.len() > 2 || state.values(ARGUMENTS).iter().any(|value| value.starts_with(['-', ANY]));
+        state.set(&name.text, if has_options { NAME } else { '?' });
+        state.set("OPTARG", ANY);
+    }
+}
+
+pub fn set(arguments: &[Field], state: &mut State) {
+    let options = Options::parse(arguments, "o");
+    for &(sign, letter, value) in &options.given {
+        let name = match letter {
+            'a' => "allexport",
+            'e' => "errexit",
+            'f' => "noglob",
+            'P' => "physical",
+            _ => value,
+        };
+        state.set_option(name, sign == '-');
+    }
+    if !options.operands.is_empty() || arguments.last().is_some_and(|last| last.text == "--") {
+        state.replace(ARGUMENTS, Some(Variable::arguments(options.operands)));
+    }
+}
+
+pub fn set_shell_options(arguments: &[Field], state: &mut State) {
+    let options = Options::parse(arguments, "");
+    for name in options.operands.iter().filter(|_| options.has("su")) {
+        state.set_option(&name.text, options.has("s"));
+    }
+}
+
+pub fn shift(arguments: &[Field], state: &mut State) {
+    let count = arguments.first().map_or(Some(1), |count| count.text.parse().ok());
+    let all = state.entry(ARGUMENTS);
+    match count {
+        _ if all.unordered => {}
+        Some(count) => all.values = all.values.get(count..).unwrap_or(&all.values).into(),
+        None => all.unordered = true,
+    }
+}

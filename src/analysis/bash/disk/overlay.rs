@@ -1,0 +1,202 @@
+//! The disk, with what the command has done to it so far.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    analysis::{bash::values::holes, code::RUNTIME_VALUE},
+    paths,
+    ports::{Entry, FileKind, Files, Stat},
+    shell::MOST_BYTES,
+};
+
+/// Further removals are not noted, which errs on the side of links and scripts still being there.
+const MOST_REMOVALS: usize = 64;
+/// Bash numbers its pipes from 63 down. These cannot be mistaken for a descriptor that the command opens.
+const FIRST_PIPE: usize = 1000;
+
+pub struct Overlay<'a> {
+    files: &'a dyn Files,
+    made: FxHashMap<String, Node>,
+    removed: Vec<String>,
+}
+
+#[derive(Clone)]
+pub enum Node {
+    Dir,
+    Link(String),
+    /// It may have holes. With `appended`, it follows what the disk holds.
+    Text { text: String, appended: bool },
+    /// What the disk holds at this other path.
+    Copy(String),
+}
+
+enum Found<'a> {
+    Made(&'a Node),
+    OnDisk(String),
+    Unchanged,
+    Gone,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, made: FxHashMap::default(), removed: Vec::new() }
+    }
+
+    pub fn put(&mut self, path: &str, node: Node) {
+        self.removed.retain(|removed| !paths::is_within(path, removed));
+        self.made.insert(path.into(), node);
+    }
+
+    pub fn put_text(&mut self, path: &str, text: &str, appends: bool) {
+        match self.made.get_mut(path) {
+            Some(Node::Text { text: before, .. }) if appends && before.len() > MOST_BYTES => {}
+            Some(Node::Text { text: before, .. }) if appends => before.push_str(text),
+            _ => self.put(path, Node::Text { text: text.into(), appended: appends }),
+        }
+    }
+
+    /// Gives a path from which `text` can be read.
+    pub fn add_pipe(&mut self, text: String) -> String {
+        let path = format!("/dev/fd/{}", FIRST_PIPE + self.made.len());
+        self.put(&path, Node::Text { text, appended: false });
+        path
+    }
+
+    /// A number that no path made so far was given.
+    pub fn serial(&self) -> usize {
+        self.made.len()
+    }
+
+    /// `dir`, a folder that has no links on the disk, unless the command has put something in its place.
+    pub fn link_free<'d>(&self, dir: &'d str) -> &'d str {
+        let is_replaced = |above| self.made.get(above).is_some_and(|node| !matches!(node, Node::Dir));
+        if !self.made.is_empty() && paths::ancestors(dir).any(is_replaced) { "/" } else { dir }
+    }
+
+    /// Whether `path` was missing before the command began.
+    pub fn lacks(&self, path: &str) -> bool {
+        self.files.stat(path).is_none()
+    }
+
+    /// The file on the disk of which `path` is a copy, or else `path`.
+    pub fn original(&self, path: &str) -> String {
+        if let Found::OnDisk(original) = self.find(path) { original } else { path.into() }
+    }
+
+    /// What a copy of `path` would be.
+    pub fn copy_of(&self, path: &str) -> Node {
+        match self.find(path) {
+            Found::Made(node) => node.clone(),
+            Found::OnDisk(original) => Node::Copy(original),
+            Found::Unchanged | Found::Gone => Node::Copy(path.into()),
+        }
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        if self.removed.len() < MOST_REMOVALS {
+            self.removed.push(path.into());
+        }
+    }
+
+    pub fn removals(&self) -> usize {
+        self.removed.len()
+    }
+
+    pub fn forget_removals(&mut self, from: usize) {
+        self.removed.truncate(from);
+    }
+
+    /// All that the file holds, if the command itself has put it there.
+    pub fn written(&self, path: &str) -> Option<&str> {
+        match self.find(path) {
+            Found::Made(Node::Text { text, appended: false }) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Like [`Files::read_text`], but with holes left in.
+    pub fn text(&self, path: &str, limit: usize) -> Option<String> {
+        match self.find(path) {
+            Found::Made(Node::Text { text, appended }) => {
+                Some(appended.then(|| self.files.read_text(path, limit)).flatten().unwrap_or_default() + text)
+            }
+            _ => self.read_text(path, limit),
+        }
+    }
+
+    fn find(&self, path: &str) -> Found<'_> {
+        if self.removed.iter().any(|removed| paths::is_within(path, removed)) {
+            return Found::Gone;
+        }
+        if self.made.is_empty() {
+            return Found::Unchanged;
+        }
+        let nearest = paths::ancestors(path).find_map(|above| match self.made.get(above)? {
+            Node::Copy(original) => Some(Found::OnDisk([original, &path[above.len()..]].concat())),
+            node => (above == path).then_some(Found::Made(node)),
+        });
+        nearest.unwrap_or(Found::Unchanged)
+    }
+}
+
+impl Node {
+    fn kind(&self) -> FileKind {
+        match self {
+            Self::Dir => FileKind::Dir,
+            Self::Link(_) => FileKind::Link,
+            Self::Text { .. } | Self::Copy(_) => FileKind::File,
+        }
+    }
+}
+
+impl Files for Overlay<'_> {
+    fn stat(&self, path: &str) -> Option<Stat> {
+        match self.find(path) {
+            Found::Made(node) => {
+                let size = if let Node::Text { text, .. } = node { text.len() as u64 } else { 0 };
+                Some(Stat { kind: node.kind(), size, links: 1, inode: 0, changed_ms: 0.0 })
+            }
+            Found::OnDisk(original) => self.files.stat(&original),
+            Found::Unchanged => self.files.stat(path),
+            Found::Gone => None,
+        }
+    }
+
+    fn read_link(&self, path: &str) -> Option<String> {
+        match self.find(path) {
+            Found::Made(Node::Link(target)) => Some(target.clone()),
+            Found::OnDisk(original) => self.files.read_link(&original),
+            Found::Unchanged => self.files.read_link(path),
+            Found::Made(_) | Found::Gone => None,
+        }
+    }
+
+    fn list(&self, dir: &str) -> Option<Vec<Entry>> {
+        if self.made.is_empty() {
+            return self.files.list(dir);
+        }
+        let dir = paths::resolve(self, "/", dir, paths::Follow::All)?;
+        let mut entries = match self.find(&dir) {
+            Found::Made(_) => self.files.list(&dir).unwrap_or_default(),
+            Found::OnDisk(original) => self.files.list(&original)?,
+            Found::Unchanged => self.files.list(&dir)?,
+            Found::Gone => return None,
+        };
+        for (path, node) in self.made.iter().filter(|(path, _)| paths::parent(path) == Some(&dir)) {
+            let name = paths::name(path);
+            if let Err(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {
+                entries.insert(at, Entry { name: name.into(), kind: self.kind(path).unwrap_or(node.kind()) });
+            }
+        }
+        Some(entries)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
+        match self.find(path) {
+            Found::Made(Node::Text { .. }) => Some(holes::fill(&self.text(path, limit)?, RUNTIME_VALUE).bytes().take(limit).collect()),
+            Found::OnDisk(original) => self.files.read(&original, limit),
+            Found::Unchanged => self.files.read(path, limit),
+            Found::Made(_) | Found::Gone => None,
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Turns words into the texts that a command receives.
+
+mod assignments;
+mod braces;
+mod fields;
+mod operators;
+mod parameters;
+mod words;

@@ -1,0 +1,52 @@
+//! Programs, scripts and code that the shell starts.
+
+mod code;
+mod environment;
+mod findings;
+mod launch;
+mod outputs;
+mod scripts;
+mod uses;
+
+use super::values::{Field, State};
+use crate::programs::{Arg, Invocation, Value};
+
+/// A program that the table describes, as it is being run.
+struct Run<'a> {
+    fields: &'a [Field],
+    args: &'a [Arg<'a>],
+    invocation: &'a Invocation,
+    /// The program's own folder and variables, which it may change as it goes.
+    state: State,
+    /// What the commands that it starts have printed.
+    printed: Option<String>,
+}
+
+impl Run<'_> {
+    fn print(&mut self, text: &str) {
+        self.printed.get_or_insert_default().push_str(text);
+    }
+
+    fn field(&self, value: Value) -> Field {
+        match value {
+            Value::Fixed(text) => Field::new(text),
+            Value::Word { index, skip } => {
+                self.fields.get(index).map(|field| field.with(field.text.get(skip..).unwrap_or_default())).unwrap_or_default()
+            }
+        }
+    }
+
+    fn joined(&self, values: &[Value], separator: &str) -> String {
+        values.iter().map(|&value| self.field(value).text).collect::<Vec<_>>().join(separator)
+    }
+
+    fn words(&self, range: &std::ops::Range<usize>) -> &[Field] {
+        self.fields.get(range.clone()).unwrap_or_default()
+    }
+
+    /// The program's name and subcommands.
+    fn title(&self) -> String {
+        let subcommands = self.invocation.subcommands.iter().filter_map(|&index| self.fields.get(index));
+        subcommands.fold(self.invocation.program.to_owned(), |title, word| title + " " + &word.shown())
+    }
+}

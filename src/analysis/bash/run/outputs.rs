@@ -1,0 +1,130 @@
+//! What programs print and take in, as far as that bounds the paths in `$(…)`, `xargs` and `while read`.
+
+use std::rc::Rc;
+
+use super::Run;
+use crate::{
+    analysis::bash::{
+        disk::Node,
+        interpreter::{Input, Interpreter},
+        values::{
+            Field,
+            holes::{self, ANY, DIRS, NAME, STAR},
+        },
+    },
+    paths::{self, Follow},
+    ports::{FileKind, Files},
+    programs::{Output, Paths, Value},
+};
+
+impl Interpreter<'_> {
+    /// Standard input, if the command itself has made it. No file on the disk is taken for a value: it may be a secret,
+    /// and may change before it is read.
+    pub fn input_text(&self) -> Option<Rc<str>> {
+        match &self.frame.input {
+            Input::Nothing => None,
+            Input::Text(text) => Some(text.clone()),
+            Input::File(path) => self.disk.written(&self.real(&path.text, Follow::All)?).map(Rc::from),
+        }
+    }
+
+    pub fn program_path(&self, program: &Field) -> String {
+        holes::absolute("/usr/bin", &program.text) + "\n"
+    }
+
+    pub(super) fn output(&mut self, run: &Run) -> String {
+        let Run { state, invocation, .. } = run;
+        let line = match &invocation.output {
+            _ if matches!(invocation.program, "cat" | "tee") => return self.copied_text(run).unwrap_or_else(|| ANY.into()),
+            Output::Unknown => self.renamed_input(run).unwrap_or_else(|| ANY.into()),
+            Output::Paths(paths) => return self.found_paths(paths, run),
+            Output::Names(operands) => return operands.iter().map(|&operand| self.listed_names(&run.field(operand), run)).collect(),
+            Output::InputLines => return self.input_text().map_or(ANY.into(), |text| text.to_string()),
+            Output::TempPath => self.temp_path(run),
+            Output::Plain => NAME.into(),
+            Output::CurrentDir => state.dir.to_string(),
+            Output::ProjectRoot => self.project_root(&state.dir),
+            Output::Dirname(path) => holes::dirname(&run.field(*path).text),
+            Output::Basename(path) => {
+                let name = holes::basename(&run.field(*path).text);
+                let suffix = invocation.operands.get(1).map(|&suffix| run.field(suffix).text).unwrap_or_default();
+                name.strip_suffix(&suffix).filter(|stem| !stem.is_empty()).unwrap_or(&name).into()
+            }
+            Output::RealPath(path) => {
+                let path = run.field(*path);
+                self.real_path(&path, state).unwrap_or_else(|| holes::absolute(&state.dir, &path.text))
+            }
+            Output::ProgramPath(program) => return self.program_path(&run.field(*program)),
+        };
+        line + "\n"
+    }
+
+    fn copied_text(&self, run: &Run) -> Option<String> {
+        let operands = if run.invocation.program == "cat" { run.invocation.operands.as_slice() } else { &[] };
+        let text_of = |path: Field| match path.text.as_str() {
+            "-" => self.input_text().map(|text| text.to_string()),
+            _ => self.disk.written(&self.real_path(&path, &run.state)?).map(String::from),
+        };
+        match operands {
+            [] => text_of(Field::new("-")),
+            _ => Some(operands.iter().take(64).map(|&path| text_of(run.field(path)).unwrap_or_else(|| format!("{ANY}\n"))).collect()),
+        }
+    }
+
+    /// `$(echo "$file" | sed 's/old/new/')` is still a relative path, if nothing in the edit could lead out.
+    fn renamed_input(&self, run: &Run) -> Option<String> {
+        let Run { invocation, fields, .. } = run;
+        let adds_no_path = |Field { text, .. }: &Field| {
+            let slashes = if text.starts_with("s/") { r"\/" } else { "/" };
+            !text.contains(slashes) && !text.contains("..") && !text.contains(ANY)
+        };
+        let reads_only_input = invocation.uses.iter().all(|one| !matches!(one, crate::programs::Use::Read(..)));
+        let is_edit = matches!(invocation.program, "sed" | "tr" | "cut") && reads_only_input && fields[1..].iter().all(adds_no_path);
+        let input = self.input_text().filter(|input| is_edit && input.split_whitespace().all(holes::stays_below))?;
+        Some(if input.contains(['/', DIRS]) { format!("{DIRS}/{NAME}") } else { NAME.into() })
+    }
+
+    pub(super) fn found_paths(&self, paths: &Paths, run: &Run) -> String {
+        let below = paths.roots.iter().flat_map(|&root| self.paths_below(&self.path(root, run), &paths.names, run));
+        below.map(|path| path + "\n").collect()
+    }
+
+    /// The paths below `root` whose names match any of `names`.
+    pub(super) fn paths_below(&self, root: &Field, names: &[Value], run: &Run) -> Vec<String> {
+        if self.kind(root, &run.state) == Some(FileKind::File) {
+            return vec![root.text.clone()];
+        }
+        let below = |name: &str| format!("{}/{DIRS}/{name}", root.text.trim_end_matches('/'));
+        let named = names.iter().map(|&name| holes::from_pattern(paths::name(&run.field(name).text)));
+        if names.is_empty() { vec![below(&STAR.to_string())] } else { named.map(|name| below(&name)).collect() }
+    }
+
+    /// `ls` prints a file as it was given, and of a folder the names in it.
+    fn listed_names(&self, operand: &Field, run: &Run) -> String {
+        match self.kind(operand, &run.state) {
+            _ if run.invocation.has("-d --directory") => format!("{}\n", operand.text),
+            Some(FileKind::Dir) => format!("{STAR}\n"),
+            None if operand.text == "." || operand.text.ends_with('/') => format!("{STAR}\n"),
+            _ => format!("{}\n", operand.text),
+        }
+    }
+
+    /// A made-up name serves as well as the real one, and lets later steps find what was put there.
+    fn temp_path(&mut self, run: &Run) -> String {
+        let dir = self.variable("TMPDIR", &run.state).and_then(|dir| dir.at(Some(0))).unwrap_or_else(|| "/tmp".into());
+        let path = holes::absolute(&holes::absolute(&run.state.dir, &dir), &format!("tmp.XXXXXX{}", self.disk.serial()));
+        if let Some(real) = self.real(&path, Follow::All) {
+            let is_dir = run.invocation.has("-d --directory");
+            self.disk.put(&real, if is_dir { Node::Dir } else { Node::Text { text: String::new(), appended: false } });
+        }
+        path
+    }
+
+    fn project_root(&self, dir: &str) -> String {
+        let known = if holes::is_exact(dir) { Some(dir) } else { paths::parent(holes::known_start(dir)) };
+        let Some(known) = known else { return ANY.into() };
+        let is_root = |dir: &&str| self.disk.stat(&paths::join(dir, ".git")).is_some();
+        let fallback = self.scope.protected_root(known).unwrap_or(known);
+        paths::ancestors(known).find(is_root).unwrap_or(fallback).into()
+    }
+}

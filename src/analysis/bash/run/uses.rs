@@ -1,0 +1,143 @@
+//! Turns what the table says of a program into effects with real places.
+
+use super::Run;
+use crate::{
+    analysis::{
+        bash::{
+            interpreter::Interpreter,
+            values::{
+                Field, State,
+                holes::{self, ANY, JOB, NAME},
+            },
+        },
+        git,
+    },
+    effects::{Access, Action, Change, Doubt, Place},
+    paths::Follow,
+    ports::FileKind,
+    programs::{Language, Use, Value},
+};
+
+impl Interpreter<'_> {
+    pub(super) fn carry_out(&mut self, run: &mut Run) {
+        let invocation = run.invocation;
+        if invocation.program == "git" {
+            let findings = self.ask(&run.state, &|context| git::analyse(&run.args[1..], context));
+            return self.place_findings(findings, &run.fields[1..], &run.state);
+        }
+        for one in &invocation.uses {
+            self.apply(one, run);
+        }
+    }
+
+    fn apply(&mut self, one: &Use, run: &mut Run) {
+        match one {
+            Use::ChangeDir(dir) => {
+                let path = holes::absolute(&run.state.dir, &self.path(*dir, run).text);
+                let real = holes::is_exact(&path).then(|| self.real(&path, Follow::All)).flatten();
+                run.state.dir = real.unwrap_or(path).into();
+            }
+            Use::Read(path, access) => self.read_selected(&self.path(*path, run), *access, run),
+            Use::Mention(path) => self.mention(&self.path(*path, run), &run.state),
+            Use::Write(path, change) => self.write_selected(&self.path(*path, run), *change, run),
+            Use::WriteBeside(path) => {
+                let path = self.path(*path, run);
+                let name = holes::basename(&path.text);
+                // `gunzip a.gz` writes `a`, so only the name's stem is sure.
+                let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(&name);
+                let beside = format!("{}/{stem}{}", holes::dirname(&path.text), holes::STAR);
+                self.write(&path.with(beside), Change::Replace, &run.state);
+            }
+            Use::Transfer(transfer) => {
+                let sources: Vec<_> = transfer.sources.iter().map(|&source| self.path(source, run)).collect();
+                let destination = self.path(transfer.destination, run);
+                self.transfer(transfer.kind, &sources, &destination, transfer.landing, &run.state);
+            }
+            Use::SetVariable(assignment) => {
+                let assignment = run.field(*assignment).text;
+                run.state.entry(assignment.split('=').next().unwrap_or_default()).exported = true;
+                self.assign_text(&assignment, &mut run.state);
+            }
+            Use::Command(command) => self.launch_wrapped(command, run),
+            Use::Shell { text, args } => {
+                let printed = self.run_shell_text(&run.joined(text, " "), run.words(args), &run.state);
+                run.print(&printed);
+            }
+            Use::Code { language: Language::Shell, source, args } => {
+                let printed = self.run_shell_source(source, run.words(args), run);
+                run.print(&printed);
+            }
+            Use::Code { language, source, .. } => self.scan_code(*language, source, run),
+            Use::PackageScript(script) => self.run_package_script(script, run),
+            Use::Recipes(runner) => self.run_recipes(*runner, run),
+            Use::RunsCode if run.is_inline() => self.run_inline_code(&run.state),
+            Use::RunsCode => self.run_code(&run.state),
+            Use::Network(connection) => self.emit(Action::Network(connection.clone())),
+            Use::System => self.emit(Action::System { what: run.title() }),
+            Use::Signal(targets) => {
+                let is_own = |&target: &Value| run.field(target).text.trim_start_matches('-').starts_with(['%', JOB]);
+                self.emit(Action::Signal { own: !targets.is_empty() && targets.iter().all(is_own) });
+            }
+            Use::Tamper => self.emit(Action::Tamper { what: run.title() }),
+            Use::Catastrophe => self.emit(Action::Catastrophe { what: run.title() }),
+            Use::Detaches => self.effects.background = true,
+            Use::Unknown => self.doubt(Doubt::Program, &run.title()),
+            Use::Git(_) => {}
+        }
+    }
+
+    pub(super) fn path(&self, value: Value, run: &Run) -> Field {
+        match value {
+            Value::Fixed(path) if path.starts_with('~') => Field::new(self.tilde("", &run.state) + &path[1..]),
+            _ => run.field(value),
+        }
+    }
+
+    fn read_selected(&mut self, path: &Field, access: Access, run: &Run) {
+        let selectors = &run.invocation.selectors;
+        if access != Access::Search || selectors.is_empty() {
+            return self.read(path, access, &run.state);
+        }
+        for &selector in selectors {
+            self.search(path, &holes::fill(&run.field(selector).text, "*"), access, &run.state);
+        }
+    }
+
+    fn write_selected(&mut self, path: &Field, change: Change, run: &Run) {
+        let selectors = &run.invocation.selectors;
+        if !selectors.is_empty() && matches!(change, Change::Remove | Change::Tree) {
+            for path in self.paths_below(path, selectors, run) {
+                self.write(&Field::new(path), change, &run.state);
+            }
+            return;
+        }
+        let places = self.write(path, change, &run.state);
+        if run.invocation.program == "tee" {
+            let text = self.input_text().unwrap_or_else(|| ANY.to_string().into());
+            self.note_text(&places, &text, run.invocation.has("-a --append"));
+        } else if let (Some(code), [Place::Path { real, .. }]) = (run.inline_code(), places.as_slice()) {
+            self.note_spelled(real, &code, true);
+        }
+    }
+
+    /// A word that a program may open. It only matters if it is a hidden file.
+    pub(super) fn mention(&mut self, word: &Field, state: &State) {
+        let path = word.with(word.text.strip_prefix('-').map_or(&*word.text, |flag| flag.split_once('=').unwrap_or_default().1));
+        let could_be_file = path.text.contains(['.', '/', '_']) && !path.text.contains(['\n', ANY, NAME]);
+        if could_be_file && path.exact().is_some() && self.kind(&path, state) != Some(FileKind::Dir) {
+            self.read(&path, Access::Load, state);
+        }
+    }
+
+    pub(super) fn run_code(&mut self, state: &State) {
+        self.emit(Action::RunCode { dir: self.here(state) });
+        self.write_output_dirs(state);
+    }
+
+    /// Code that has been read in full may run anywhere: its writes outside are findings of their own.
+    pub(super) fn run_inline_code(&mut self, state: &State) {
+        let here = self.here(state);
+        let is_saved = here.bound().is_some_and(|dir| self.scope.protected_root(dir).or(self.scope.temp_root(dir)).is_some());
+        self.emit(if is_saved { Action::RunCode { dir: here } } else { self.code_in_workspace() });
+    }
+}
