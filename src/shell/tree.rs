@@ -144,7 +144,10 @@ pub enum Expansion<'a> {
     Backquoted(String),
     Arithmetic(Vec<Part<'a>>),
     /// `<(…)` or `>(…)`.
-    Process { list: List<'a>, is_written: bool },
+    Process {
+        list: List<'a>,
+        is_written: bool,
+    },
     /// The `(…)` of an assignment.
     Array(Vec<Word<'a>>),
 }

@@ -56,7 +56,8 @@ impl Interpreter<'_> {
     }
 
     fn destination(&self, target: &Field, is_physical: bool, state: &State) -> String {
-        let is_searched = state.text("CDPATH").is_some_and(|dirs| !dirs.is_empty()) && !target.text.starts_with(['/', '.']);
+        let is_searched =
+            state.text("CDPATH").is_some_and(|dirs| !dirs.is_empty()) && !target.text.starts_with(['/', '.']);
         if is_searched {
             return ANY.into();
         }
@@ -74,9 +75,9 @@ impl Interpreter<'_> {
         }
         paths::is_within(&scope.workspace, dir)
             || scope.home == dir
-            || self.real(dir, Follow::All).is_some_and(|real| {
-                scope.temp_dirs.contains(&real) || self.disk.kind(&real) == Some(FileKind::Dir)
-            })
+            || self
+                .real(dir, Follow::All)
+                .is_some_and(|real| scope.temp_dirs.contains(&real) || self.disk.kind(&real) == Some(FileKind::Dir))
             || paths::is_within(dir, &scope.workspace) && self.disk.lacks(&scope.workspace)
     }
 

@@ -68,7 +68,9 @@ impl Interpreter<'_> {
             "break" | "continue" | "return" | "exit" | "logout" => return Ok(self.leave(name, arguments, state)),
             "eval" | "source" | "." | "exec" | "command" | "builtin" => {
                 let unchanged = state.clone();
-                return Ok(self.nested(|this| this.run_further(name, arguments, state)).unwrap_or_else(|| vec![unchanged]));
+                return Ok(self
+                    .nested(|this| this.run_further(name, arguments, state))
+                    .unwrap_or_else(|| vec![unchanged]));
             }
             "echo" | "printf" => self.print(name, arguments, &mut state),
             "pwd" => self.print_dir(arguments, &mut state),

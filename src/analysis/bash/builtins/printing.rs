@@ -18,7 +18,11 @@ impl Interpreter<'_> {
             return state.output.is_some().then(|| echo(arguments)).iter().for_each(|text| state.print(text));
         }
         let has_options = arguments.first().is_some_and(|first| first.text.starts_with("-v") || first.text == "--");
-        let options = if has_options { Options::parse(arguments, "v") } else { Options { given: Vec::new(), operands: arguments } };
+        let options = if has_options {
+            Options::parse(arguments, "v")
+        } else {
+            Options { given: Vec::new(), operands: arguments }
+        };
         let Some((format, values)) = options.operands.split_first() else { return };
         let text = printf(&format.text, values);
         self.spend(text.len());
@@ -31,7 +35,10 @@ impl Interpreter<'_> {
 
 fn echo(arguments: &[Field]) -> String {
     let is_option = |field: &&Field| {
-        field.text.strip_prefix('-').is_some_and(|letters| !letters.is_empty() && letters.trim_matches(['n', 'e', 'E']).is_empty())
+        field
+            .text
+            .strip_prefix('-')
+            .is_some_and(|letters| !letters.is_empty() && letters.trim_matches(['n', 'e', 'E']).is_empty())
     };
     let (options, words) = arguments.split_at(arguments.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.text.contains(letter));
@@ -52,7 +59,8 @@ fn printf(format: &str, values: &[Field]) -> String {
         let mut rest = format;
         while let Some((plain, after)) = rest.split_once('%') {
             printed += &shell::decode_escapes(plain);
-            let (flags, after) = after.split_at(after.len() - after.trim_start_matches(|flag| "-+ #.*0123456789".contains(flag)).len());
+            let (flags, after) =
+                after.split_at(after.len() - after.trim_start_matches(|flag| "-+ #.*0123456789".contains(flag)).len());
             let mut letters = after.chars();
             let conversion = letters.next().unwrap_or('%');
             let value = if conversion == '%' { "%" } else { values.next().unwrap_or_default() };

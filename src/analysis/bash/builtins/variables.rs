@@ -28,7 +28,8 @@ impl Interpreter<'_> {
         let is_local = self.frame.can_return && !matches!(builtin, "export" | "readonly") && !options.has("gp");
         for Field { text, .. } in options.operands {
             let name = text.split(['=', '+', '[']).next().unwrap_or_default();
-            let arrays = words.iter().filter(|word| word.array().is_some() && word.text.split(['=', '+']).next() == Some(name));
+            let arrays =
+                words.iter().filter(|word| word.array().is_some() && word.text.split(['=', '+']).next() == Some(name));
             let current = self.variable(name, state);
             if is_local {
                 state.shadow(name, Variable::default());
@@ -125,7 +126,8 @@ impl Interpreter<'_> {
 pub fn next_option(arguments: &[Field], state: &mut State) {
     if let Some(name) = arguments.get(1) {
         // With no options to find, no arm for one runs.
-        let has_options = arguments.len() > 2 || state.values(ARGUMENTS).iter().any(|value| value.starts_with(['-', ANY]));
+        let has_options =
+            arguments.len() > 2 || state.values(ARGUMENTS).iter().any(|value| value.starts_with(['-', ANY]));
         state.set(&name.text, if has_options { NAME } else { '?' });
         state.set("OPTARG", ANY);
     }

@@ -25,7 +25,10 @@ pub enum Node {
     Dir,
     Link(String),
     /// It may have holes. With `appended`, it follows what the disk holds.
-    Text { text: String, appended: bool },
+    Text {
+        text: String,
+        appended: bool,
+    },
     /// What the disk holds at this other path.
     Copy(String),
 }
@@ -193,7 +196,9 @@ impl Files for Overlay<'_> {
 
     fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
         match self.find(path) {
-            Found::Made(Node::Text { .. }) => Some(holes::fill(&self.text(path, limit)?, RUNTIME_VALUE).bytes().take(limit).collect()),
+            Found::Made(Node::Text { .. }) => {
+                Some(holes::fill(&self.text(path, limit)?, RUNTIME_VALUE).bytes().take(limit).collect())
+            }
             Found::OnDisk(original) => self.files.read(&original, limit),
             Found::Unchanged => self.files.read(path, limit),
             Found::Made(_) | Found::Gone => None,

@@ -46,12 +46,16 @@ impl Interpreter<'_> {
         if field.text.contains(ANY) || state.dir.contains(ANY) {
             let path = holes::absolute(&state.dir, &field.text);
             // Text that could be `../..` is taken for a name, except where being wrong would cost a whole tree.
-            if matches!(change, Change::Remove | Change::Tree) && path.split('/').any(|name| name.trim_matches(ANY).is_empty() && !name.is_empty()) {
+            if matches!(change, Change::Remove | Change::Tree)
+                && path.split('/').any(|name| name.trim_matches(ANY).is_empty() && !name.is_empty())
+            {
                 places = vec![Place::unknown(field.shown())];
             } else if path.contains(ANY) {
                 let root = places.iter().find_map(|place| self.scope.protected_root(place.bound()?));
                 let name = name_pattern(&path);
-                places.extend(root.filter(|_| !self.scope.covers_home()).map(|root| Place::Within { dir: root.into(), name }));
+                places.extend(
+                    root.filter(|_| !self.scope.covers_home()).map(|root| Place::Within { dir: root.into(), name }),
+                );
             }
         }
         for place in &places {
@@ -89,7 +93,11 @@ impl Interpreter<'_> {
     pub fn note_spelled(&mut self, path: &str, text: &str, is_addition: bool) {
         let text = holes::fill(text, "");
         if !text.trim().is_empty() {
-            self.effects.texts.push(WrittenText { path: path.into(), text: text.into(), replaces: is_addition.then(String::new) });
+            self.effects.texts.push(WrittenText {
+                path: path.into(),
+                text: text.into(),
+                replaces: is_addition.then(String::new),
+            });
         }
     }
 
@@ -116,9 +124,12 @@ impl Interpreter<'_> {
         }
         let Some((dir, _)) = known.rsplit_once('/') else { return unknown() };
         let below = &path[dir.len() + 1..];
-        let Some(dir) = self.real(&format!("{dir}/{}", "../".repeat(holes::climbs(below))), Follow::All) else { return unknown() };
+        let Some(dir) = self.real(&format!("{dir}/{}", "../".repeat(holes::climbs(below))), Follow::All) else {
+            return unknown();
+        };
         // Everything in some folder is not everything below `dir`.
-        let is_in_subfolder = below.trim_end_matches('/').rsplit('/').skip(1).any(|name| !name.trim_matches([DIRS, STAR]).is_empty());
+        let is_in_subfolder =
+            below.trim_end_matches('/').rsplit('/').skip(1).any(|name| !name.trim_matches([DIRS, STAR]).is_empty());
         let name = name_pattern(path).map(|name| if is_in_subfolder && name == "*" { "?*".into() } else { name });
         Place::Within { dir, name }
     }
@@ -128,7 +139,8 @@ impl Interpreter<'_> {
         if path == "/dev/null" {
             return Some(path.into());
         }
-        paths::resolve(&self.disk, self.disk.link_free(&self.scope.workspace), path, follow).filter(|real| holes::is_exact(real))
+        paths::resolve(&self.disk, self.disk.link_free(&self.scope.workspace), path, follow)
+            .filter(|real| holes::is_exact(real))
     }
 
     /// The real path that `field` names, if it is known.
@@ -152,11 +164,13 @@ impl Interpreter<'_> {
         let with_holes = holes::from_pattern(pattern);
         let (dir, name) = path.trim_end_matches('/').rsplit_once('/').unwrap_or_default();
         // The rule against emptying a temp folder needs to see the wildcard.
-        let is_all_of_temp = name == "*" && self.real(&format!("{dir}/"), Follow::All).is_some_and(|dir| self.scope.temp_dirs.contains(&dir));
+        let is_all_of_temp = name == "*"
+            && self.real(&format!("{dir}/"), Follow::All).is_some_and(|dir| self.scope.temp_dirs.contains(&dir));
         let is_listable = holes::is_exact(&path) && !is_all_of_temp && path.len() <= LONGEST_PATH;
         let dotglob = state.has_option("dotglob") || state.get("GLOBIGNORE").is_some();
         let is_worthwhile = is_listable && self.spend(DISK_WORK * (8 + self.disk.serial() / 16));
-        let mut found = is_worthwhile.then(|| glob::expand(&self.disk, &state.dir, pattern, dotglob)).flatten().unwrap_or_default();
+        let mut found =
+            is_worthwhile.then(|| glob::expand(&self.disk, &state.dir, pattern, dotglob)).flatten().unwrap_or_default();
         let is_approximate = pattern.contains('(') || pattern.contains("**") || state.has_option("nocaseglob");
         // With no match the shell passes the word on, and `app/[id]` is more likely a name than a choice of letters.
         let is_literal = found.is_empty() && !pattern.contains(['*', '?']) && holes::is_exact(&text);
@@ -173,5 +187,6 @@ impl Interpreter<'_> {
 /// A glob for the last component of a path with holes.
 fn name_pattern(path: &str) -> Option<String> {
     let name = paths::name(path.trim_end_matches('/'));
-    (!matches!(name.trim_matches(DIRS), "" | "." | "..")).then(|| holes::to_pattern(&name.replace(ANY, &holes::NAME.to_string())))
+    (!matches!(name.trim_matches(DIRS), "" | "." | ".."))
+        .then(|| holes::to_pattern(&name.replace(ANY, &holes::NAME.to_string())))
 }

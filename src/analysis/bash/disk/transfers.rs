@@ -16,7 +16,14 @@ use crate::{
 };
 
 impl Interpreter<'_> {
-    pub fn transfer(&mut self, kind: TransferKind, sources: &[Field], destination: &Field, landing: Landing, state: &State) {
+    pub fn transfer(
+        &mut self,
+        kind: TransferKind,
+        sources: &[Field],
+        destination: &Field,
+        landing: Landing,
+        state: &State,
+    ) {
         let is_many = sources.len() > 1 || sources.iter().any(|source| source.text.contains(holes::STAR));
         let there = if landing == Landing::Either { self.kind(destination, state) } else { None };
         let is_inside = match landing {
@@ -25,7 +32,8 @@ impl Interpreter<'_> {
         };
         for source in sources {
             let name = holes::basename(&source.text);
-            let target = if is_inside { destination.with(format!("{}/{name}", destination.text)) } else { destination.clone() };
+            let target =
+                if is_inside { destination.with(format!("{}/{name}", destination.text)) } else { destination.clone() };
             // If an earlier step makes the destination a folder, the file lands below it.
             let may_be_folder = !is_inside && there.is_none() && landing == Landing::Either && self.effects.runs_code();
             self.transfer_one(kind, source, &target, may_be_folder, state);
@@ -43,12 +51,14 @@ impl Interpreter<'_> {
     }
 
     fn transfer_one(&mut self, kind: TransferKind, source: &Field, target: &Field, may_be_folder: bool, state: &State) {
-        let follow = if matches!(kind, TransferKind::Copy | TransferKind::HardLink) { Follow::All } else { Follow::Parents };
+        let follow =
+            if matches!(kind, TransferKind::Copy | TransferKind::HardLink) { Follow::All } else { Follow::Parents };
         let original = match self.place(&holes::absolute(&state.dir, &source.text), follow, source) {
             Place::Path { real, .. } => Some(real),
             _ => None,
         };
-        let is_file = original.as_ref().is_some_and(|path| self.disk.kind(path).is_some_and(|kind| kind != FileKind::Dir));
+        let is_file =
+            original.as_ref().is_some_and(|path| self.disk.kind(path).is_some_and(|kind| kind != FileKind::Dir));
         let unknown_link = || Node::Link(format!("/{ANY}"));
         let (change, node) = match kind {
             TransferKind::Symlink => {

@@ -78,7 +78,11 @@ fn sequence(inside: &[Part]) -> Option<Vec<String>> {
     let is_padded = [from, to].iter().any(|end| end.len() > 1 && end.starts_with('0'));
     let width = if is_padded { from.len().max(to.len()).min(255) } else { 0 };
     let item = |count| {
-        let value = if first < last { first.wrapping_add_unsigned(count * step) } else { first.wrapping_sub_unsigned(count * step) };
+        let value = if first < last {
+            first.wrapping_add_unsigned(count * step)
+        } else {
+            first.wrapping_sub_unsigned(count * step)
+        };
         if letters.is_some() { char::from(value as u8).into() } else { format!("{value:0width$}") }
     };
     Some((0..=steps).map(item).collect())

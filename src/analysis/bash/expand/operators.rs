@@ -85,7 +85,9 @@ fn remove_end(value: &str, pattern: &str, longest: bool) -> String {
 }
 
 fn replace(operator: &str, value: &str, pattern: &str, replacement: &str) -> Option<String> {
-    if replacement.contains('&') || !holes::is_exact(value) && (glob::is_pattern(pattern) || replacement.contains(['/', ANY])) {
+    if replacement.contains('&')
+        || !holes::is_exact(value) && (glob::is_pattern(pattern) || replacement.contains(['/', ANY]))
+    {
         return None;
     }
     let literal = (!glob::is_pattern(pattern)).then(|| glob::unescape(pattern));
@@ -96,7 +98,8 @@ fn replace(operator: &str, value: &str, pattern: &str, replacement: &str) -> Opt
             Some(literal) => rest.starts_with(&**literal).then_some(literal.len()),
             None => find_cut(rest, true, &|&at| glob::matches(pattern, &rest[..at])),
         };
-        let fits = |&length: &usize| if operator == "/%" { length == rest.len() } else { length > 0 || operator == "/#" };
+        let fits =
+            |&length: &usize| if operator == "/%" { length == rest.len() } else { length > 0 || operator == "/#" };
         match (length.filter(fits), rest.chars().next()) {
             (Some(length), _) if operator == "//" => {
                 replaced.push_str(replacement);

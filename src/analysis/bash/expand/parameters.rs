@@ -45,7 +45,13 @@ impl Interpreter<'_> {
         Some(Variable { exported: from_host.is_some(), ..Variable::list(vec![value]) })
     }
 
-    pub(super) fn push_parameter(&mut self, parameter: &Parameter, quoted: bool, state: &mut State, fields: &mut Fields) {
+    pub(super) fn push_parameter(
+        &mut self,
+        parameter: &Parameter,
+        quoted: bool,
+        state: &mut State,
+        fields: &mut Fields,
+    ) {
         let Parameter { prefix, name, operator, operand, .. } = parameter;
         let subscript = parameter.subscript.as_ref().map(|parts| self.whole(parts, false, state).text);
         let selector = subscript.as_deref().unwrap_or(name);
@@ -64,7 +70,9 @@ impl Interpreter<'_> {
         let values = values.get_or_insert_with(|| vec![ANY.into()]);
         self.transform(parameter, matches!(selector, "@" | "*"), values, state);
         // From bash 5.3, `${ command; }` runs the command.
-        if name.is_empty() && matches!(operand.first(), Some(Part::Bare(text)) if text.starts_with([' ', '\t', '\n', '|'])) {
+        if name.is_empty()
+            && matches!(operand.first(), Some(Part::Bare(text)) if text.starts_with([' ', '\t', '\n', '|']))
+        {
             self.doubt(Doubt::Dynamic, "${ …; }");
         }
         if !self.spend(values.iter().map(|value| value.len() + 1).sum()) {
@@ -94,16 +102,26 @@ impl Interpreter<'_> {
     }
 
     /// `${name:-default}`, `${name:=default}` and `${name:+other}`.
-    fn push_choice(&mut self, parameter: &Parameter, values: Option<Vec<String>>, quoted: bool, state: &mut State, fields: &mut Fields) {
+    fn push_choice(
+        &mut self,
+        parameter: &Parameter,
+        values: Option<Vec<String>>,
+        quoted: bool,
+        state: &mut State,
+        fields: &mut Fields,
+    ) {
         let Parameter { name, operator, operand, .. } = parameter;
         let values = values.unwrap_or_default();
-        let is_set = if operator.starts_with(':') { values.iter().any(|value| !value.is_empty()) } else { !values.is_empty() };
+        let is_set =
+            if operator.starts_with(':') { values.iter().any(|value| !value.is_empty()) } else { !values.is_empty() };
         if is_set != operator.ends_with('+') {
             // The operand's commands count even so.
             let other = self.whole(operand, false, state).text;
             let may_be_empty = matches!(values.as_slice(), [value] if value.chars().all(holes::is_hole));
             return match values.as_slice() {
-                [value] if may_be_empty => fields.push_expanded(&holes::cover([value.as_str(), &other].into_iter()), quoted),
+                [value] if may_be_empty => {
+                    fields.push_expanded(&holes::cover([value.as_str(), &other].into_iter()), quoted)
+                }
                 [_, ..] if is_set => fields.push_list(&values, quoted),
                 _ => fields.push_expanded("", quoted),
             };
@@ -124,12 +142,14 @@ impl Interpreter<'_> {
 
     fn transform(&mut self, parameter: &Parameter, is_list: bool, values: &mut Vec<String>, state: &mut State) {
         let Parameter { name, operator, operand, .. } = parameter;
-        let (pattern, replacement) = if operator.starts_with('/') { split_at_slash(operand) } else { (operand.clone(), Vec::new()) };
+        let (pattern, replacement) =
+            if operator.starts_with('/') { split_at_slash(operand) } else { (operand.clone(), Vec::new()) };
         let pattern = self.pattern(&pattern, state);
         let replacement = self.whole(&replacement, false, state).text;
         if *operator == ":" && is_list {
             // `$@` counts from `$0`.
-            let list = parameter.subscript.is_none().then(String::new).into_iter().chain(values.drain(..)).collect::<Vec<_>>();
+            let list =
+                parameter.subscript.is_none().then(String::new).into_iter().chain(values.drain(..)).collect::<Vec<_>>();
             *values = operators::range(&pattern, list.len()).map_or(&list[..], |range| &list[range]).to_vec();
             return;
         }
@@ -150,7 +170,10 @@ fn split_at_slash<'a>(parts: &[Part<'a>]) -> (Vec<Part<'a>>, Vec<Part<'a>>) {
         if let Part::Bare(text) = part
             && let Some((before, after)) = text.split_once('/')
         {
-            return ([&parts[..index], &[Part::Bare(before)]].concat(), [&[Part::Bare(after)], &parts[index + 1..]].concat());
+            return (
+                [&parts[..index], &[Part::Bare(before)]].concat(),
+                [&[Part::Bare(after)], &parts[index + 1..]].concat(),
+            );
         }
     }
     (parts.to_vec(), Vec::new())

@@ -1,6 +1,6 @@
 //! The steps of expansion, in bash's order: braces, `~`, substitutions, splitting and wildcards.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, rc::Rc};
 
 use super::{
     braces,
@@ -45,7 +45,7 @@ impl Interpreter<'_> {
             self.push_parts(parts, word.is_assignment(), state, &mut builder);
             pieces.extend(builder.into_pieces());
         }
-        let mut written = None;
+        let mut written: Option<Rc<str>> = None;
         let mut push = |text: String| {
             let written = (!holes::is_exact(&text)).then(|| written.get_or_insert_with(|| word.text.into()).clone());
             fields.push(Field { text, written });
@@ -114,7 +114,15 @@ impl Interpreter<'_> {
     }
 
     /// `~` counts at the start of a word, and in an assignment after `=` and `:`. Nothing quoted may follow it directly.
-    fn push_with_tildes(&self, text: &str, at_start: bool, is_assignment: bool, may_end: bool, state: &State, fields: &mut Fields) {
+    fn push_with_tildes(
+        &self,
+        text: &str,
+        at_start: bool,
+        is_assignment: bool,
+        may_end: bool,
+        state: &State,
+        fields: &mut Fields,
+    ) {
         for (index, piece) in text.split_inclusive(|letter| is_assignment && matches!(letter, '=' | ':')).enumerate() {
             let end = piece.find(['/', ':']).or(may_end.then_some(piece.len()));
             match end.filter(|_| (at_start || index > 0) && piece.starts_with('~')) {
@@ -133,10 +141,14 @@ impl Interpreter<'_> {
             "" => state.text("HOME").unwrap_or(home).into(),
             "+" => state.dir.to_string(),
             "-" => state.text("OLDPWD").map_or(ANY.into(), String::from),
-            _ if !user.starts_with(char::is_alphabetic) && user.trim_matches(['+', '-']).parse::<u8>().is_ok() => ANY.into(),
+            _ if !user.starts_with(char::is_alphabetic) && user.trim_matches(['+', '-']).parse::<u8>().is_ok() => {
+                ANY.into()
+            }
             _ if user == paths::name(home) => home.clone(),
             "root" => "/root".into(),
-            _ if user.contains(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter)) => format!("~{user}"),
+            _ if user.contains(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter)) => {
+                format!("~{user}")
+            }
             _ => paths::join(paths::parent(home).filter(|dir| *dir != "/").unwrap_or("/home"), user),
         }
     }
@@ -145,7 +157,9 @@ impl Interpreter<'_> {
         let text = match expansion {
             Expansion::Parameter(parameter) => return self.push_parameter(parameter, quoted, state, fields),
             Expansion::Command(list) => self.substitute(list, state),
-            Expansion::Backquoted(text) => self.in_copy(state, true, &mut |this, state| this.source_text(text, None, vec![state])),
+            Expansion::Backquoted(text) => {
+                self.in_copy(state, true, &mut |this, state| this.source_text(text, None, vec![state]))
+            }
             Expansion::Arithmetic(expression) => {
                 self.arithmetic(expression, state);
                 NAME.into()
@@ -158,7 +172,8 @@ impl Interpreter<'_> {
                 self.disk.add_pipe(printed)
             }
             Expansion::Array(words) => {
-                let items: Vec<_> = self.fields(words, state).iter().map(|field| shell::quote(&field.text).into_owned()).collect();
+                let items: Vec<_> =
+                    self.fields(words, state).iter().map(|field| shell::quote(&field.text).into_owned()).collect();
                 format!("({})", items.join(" "))
             }
         };

@@ -17,8 +17,14 @@ use crate::{
 impl Run<'_> {
     /// Whether all the code that it runs is spelled out in the command.
     pub fn is_inline(&self) -> bool {
-        let sources = || self.invocation.uses.iter().filter_map(|one| if let Use::Code { source, .. } = one { Some(source) } else { None });
-        sources().next().is_some() && sources().all(|source| matches!(source, CodeSource::Inline(_) | CodeSource::Stdin))
+        let sources = || {
+            self.invocation
+                .uses
+                .iter()
+                .filter_map(|one| if let Use::Code { source, .. } = one { Some(source) } else { None })
+        };
+        sources().next().is_some()
+            && sources().all(|source| matches!(source, CodeSource::Inline(_) | CodeSource::Stdin))
     }
 
     pub fn inline_code(&self) -> Option<String> {
@@ -38,7 +44,9 @@ impl Interpreter<'_> {
         };
         match file.text.as_str() {
             "-" | "/dev/stdin" | "/dev/fd/0" => self.frame.input.clone(),
-            pipe if pipe.starts_with("/dev/fd/") => self.disk.written(pipe).map_or_else(Input::unknown, |text| Input::Text(text.into())),
+            pipe if pipe.starts_with("/dev/fd/") => {
+                self.disk.written(pipe).map_or_else(Input::unknown, |text| Input::Text(text.into()))
+            }
             _ => Input::File(file),
         }
     }
@@ -53,7 +61,9 @@ impl Interpreter<'_> {
         };
         let findings = match self.code_of(source, run) {
             Input::Nothing => return,
-            Input::Text(text) if text.contains(ANY) && text.chars().all(|letter| letter == ANY || letter.is_whitespace()) => {
+            Input::Text(text)
+                if text.contains(ANY) && text.chars().all(|letter| letter == ANY || letter.is_whitespace()) =>
+            {
                 return self.doubt(Doubt::Dynamic, &format!("the code for {}", run.invocation.program));
             }
             // In sed and awk a hole is mostly a line number, and a digit is at home anywhere else too.
@@ -65,7 +75,9 @@ impl Interpreter<'_> {
             Input::File(file) => {
                 self.read(&file, Access::Load, state);
                 match self.real_path(&file, state) {
-                    Some(path) if is_filter => scan(self, Entry::Inline(&self.disk.text(&path, MOST_BYTES).unwrap_or_default())),
+                    Some(path) if is_filter => {
+                        scan(self, Entry::Inline(&self.disk.text(&path, MOST_BYTES).unwrap_or_default()))
+                    }
                     Some(path) if self.is_new_scan(&path) => scan(self, Entry::File(&path)),
                     _ => return,
                 }
@@ -82,14 +94,18 @@ impl Interpreter<'_> {
 
     pub(super) fn run_package_script(&mut self, script: &PackageScript, run: &mut Run) {
         let name = run.field(script.name);
-        let filter = if let Members::Matching(filter) = script.members { run.field(filter).text } else { String::new() };
+        let filter =
+            if let Members::Matching(filter) = script.members { run.field(filter).text } else { String::new() };
         let members = match script.members {
             Members::Nearest => code::Members::Nearest,
             Members::Matching(_) if holes::is_exact(&filter) => code::Members::Matching(&filter),
             _ => code::Members::All,
         };
         let args = run.args.get(script.args.clone()).unwrap_or_default();
-        match (self.ask(&run.state, &|context| code::package_script(&name.text, args, members, context)), &script.fallback) {
+        match (
+            self.ask(&run.state, &|context| code::package_script(&name.text, args, members, context)),
+            &script.fallback,
+        ) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
             (None, Some(command)) => self.launch_wrapped(command, run),
             (None, None) => {}

@@ -11,8 +11,18 @@ use crate::{
 
 /// Their values are commands that some program runs. Git's own are left to its analysis.
 const COMMANDS: [&str; 12] = [
-    "PAGER", "MANPAGER", "EDITOR", "VISUAL", "LESSOPEN", "LESSCLOSE", "BROWSER", "SSH_ASKPASS", "SUDO_ASKPASS",
-    "RUSTC_WRAPPER", "RSYNC_RSH", "PROMPT_COMMAND",
+    "PAGER",
+    "MANPAGER",
+    "EDITOR",
+    "VISUAL",
+    "LESSOPEN",
+    "LESSCLOSE",
+    "BROWSER",
+    "SSH_ASKPASS",
+    "SUDO_ASKPASS",
+    "RUSTC_WRAPPER",
+    "RSYNC_RSH",
+    "PROMPT_COMMAND",
 ];
 /// The shell expands these as it prints them.
 const PROMPTS: [&str; 4] = ["PS0", "PS1", "PS2", "PS4"];
@@ -33,7 +43,9 @@ impl Interpreter<'_> {
         // An editor or wrapper that is unknown may never be started, so only what the command plainly does counts.
         let code = value.trim_start_matches(['|', '-']);
         if code.contains([' ', '/', ';', '$']) {
-            self.leniently(true, |this| this.scoped(|this| this.run_shell_text(code, &[], &State { output: None, ..state.clone() })));
+            self.leniently(true, |this| {
+                this.scoped(|this| this.run_shell_text(code, &[], &State { output: None, ..state.clone() }))
+            });
         }
     }
 
@@ -45,7 +57,12 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn write_output_dirs(&mut self, state: &State) {
-        for dir in OUTPUT_DIRS.iter().filter_map(|name| state.get(name)).filter(|dir| dir.exported).filter_map(|dir| dir.at(Some(0))) {
+        for dir in OUTPUT_DIRS
+            .iter()
+            .filter_map(|name| state.get(name))
+            .filter(|dir| dir.exported)
+            .filter_map(|dir| dir.at(Some(0)))
+        {
             self.write(&Field::new(dir), Change::Tree, state);
         }
     }
@@ -53,8 +70,12 @@ impl Interpreter<'_> {
     /// The file that `name` means if the command has put one of the project's folders on `PATH`.
     pub(super) fn find_on_own_path(&self, name: &Field, state: &State) -> Option<Field> {
         let dirs = state.text("PATH").filter(|_| !name.text.contains('/'))?.split(':');
-        let is_added = |dir: &&str| !self.scope.env.get("PATH").is_some_and(|path| path.split(':').any(|own| own == *dir));
-        let mut files = dirs.filter(is_added).take(32).map(|dir| Field::new(holes::absolute(if dir.is_empty() { "." } else { dir }, &name.text)));
+        let is_added =
+            |dir: &&str| !self.scope.env.get("PATH").is_some_and(|path| path.split(':').any(|own| own == *dir));
+        let mut files = dirs
+            .filter(is_added)
+            .take(32)
+            .map(|dir| Field::new(holes::absolute(if dir.is_empty() { "." } else { dir }, &name.text)));
         files.find(|file| self.kind(file, state) == Some(FileKind::File) && self.is_projects(file, state))
     }
 }

@@ -22,8 +22,11 @@ impl Interpreter<'_> {
         let here = self.here(state);
         let dir = if let Place::Path { real, .. } = &here { Some(real.as_str()) } else { None };
         let exported = state.variables.iter().filter(|(name, variable)| variable.exported && !name.contains(' '));
-        let exported: Vec<_> =
-            exported.filter_map(|(name, variable)| Some((name.to_string(), Some(variable.at(Some(0))?).filter(|value| holes::is_exact(value))))).collect();
+        let exported: Vec<_> = exported
+            .filter_map(|(name, variable)| {
+                Some((name.to_string(), Some(variable.at(Some(0))?).filter(|value| holes::is_exact(value))))
+            })
+            .collect();
         reader(&Context { dir, exported: &exported, scope: self.scope, files: &self.disk })
     }
 
@@ -43,7 +46,9 @@ impl Interpreter<'_> {
                 match what {
                     Found::Action(action) => this.emit(action),
                     Found::Read(target, access) => this.read(&field(target), access, state),
-                    Found::Write(target, change) => this.maybe(&mut |this| _ = this.write(&field(target.clone()), change, state)),
+                    Found::Write(target, change) => {
+                        this.maybe(&mut |this| _ = this.write(&field(target.clone()), change, state))
+                    }
                     Found::Shell(commands) => {
                         this.leniently(commands.best_effort || is_projects, |this| this.run_found(&commands, state));
                     }

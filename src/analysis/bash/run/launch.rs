@@ -31,7 +31,8 @@ impl Interpreter<'_> {
             }
             let args: Vec<_> = fields.iter().map(Field::arg).collect();
             let input = if let Input::Text(text) = &this.frame.input { Some(text.clone()) } else { None };
-            let Some(invocation) = programs::describe(&args, input.as_deref().filter(|text| holes::is_exact(text))) else {
+            let Some(invocation) = programs::describe(&args, input.as_deref().filter(|text| holes::is_exact(text)))
+            else {
                 return on_own_path.is_none().then(|| this.launch_unlisted(fields, lookup, state)).flatten();
             };
             this.check_impostor(fields, state);
@@ -51,7 +52,9 @@ impl Interpreter<'_> {
             _ if name.exact().is_none() => self.doubt(Doubt::Dynamic, &name.shown()),
             _ if name.text.is_empty() => {}
             Lookup::Path => self.doubt(Doubt::Program, &name.text),
-            Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => self.emit(Action::network(Purpose::Install)),
+            Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => {
+                self.emit(Action::network(Purpose::Install))
+            }
             _ => self.run_opaque(&fields[1..], state),
         }
         None
@@ -70,7 +73,9 @@ impl Interpreter<'_> {
 
     /// A file that the command has just put in place is not the program whose name it bears.
     fn check_impostor(&mut self, fields: &[Field], state: &State) {
-        if fields[0].text.contains('/') && self.real_path(&fields[0], state).is_some_and(|path| self.disk.written(&path).is_some()) {
+        if fields[0].text.contains('/')
+            && self.real_path(&fields[0], state).is_some_and(|path| self.disk.written(&path).is_some())
+        {
             self.execute(&fields[0], fields, state);
         }
     }
@@ -94,11 +99,15 @@ impl Interpreter<'_> {
         if feed.items == Items::Stdin {
             self.frame.input = Input::Nothing;
         }
-        let splits_at_spaces = feed.items == Items::Stdin && feed.placeholder.is_none() && !run.invocation.has("-0 --null -d");
-        let items = listed.split(|letter| matches!(letter, '\n' | '\0') || splits_at_spaces && matches!(letter, ' ' | '\t'));
+        let splits_at_spaces =
+            feed.items == Items::Stdin && feed.placeholder.is_none() && !run.invocation.has("-0 --null -d");
+        let items =
+            listed.split(|letter| matches!(letter, '\n' | '\0') || splits_at_spaces && matches!(letter, ' ' | '\t'));
         let items: Vec<&str> = items.filter(|item| !item.is_empty()).collect();
         self.spend(listed.len());
-        let Some(placeholder) = feed.placeholder.map(|value: Value| run.field(value).text).filter(|text| !text.is_empty()) else {
+        let Some(placeholder) =
+            feed.placeholder.map(|value: Value| run.field(value).text).filter(|text| !text.is_empty())
+        else {
             let appended = items.iter().map(|&item| Field::new(item));
             return self.launch(&words.iter().cloned().chain(appended).collect::<Vec<_>>(), lookup, &run.state);
         };
@@ -110,7 +119,9 @@ impl Interpreter<'_> {
                 state.dir = holes::tidy(&holes::absolute(&state.dir, &holes::dirname(&item))).into();
                 item = format!("./{}", holes::basename(&item));
             }
-            if !self.spend(words.iter().map(|word| word.text.len() + word.text.matches(&placeholder).count() * item.len()).sum()) {
+            if !self.spend(
+                words.iter().map(|word| word.text.len() + word.text.matches(&placeholder).count() * item.len()).sum(),
+            ) {
                 break;
             }
             let fill = |word: &Field| match word.text.contains(&placeholder) && !holes::is_exact(&item) {

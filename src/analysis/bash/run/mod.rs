@@ -30,9 +30,11 @@ impl Run<'_> {
     fn field(&self, value: Value) -> Field {
         match value {
             Value::Fixed(text) => Field::new(text),
-            Value::Word { index, skip } => {
-                self.fields.get(index).map(|field| field.with(field.text.get(skip..).unwrap_or_default())).unwrap_or_default()
-            }
+            Value::Word { index, skip } => self
+                .fields
+                .get(index)
+                .map(|field| field.with(field.text.get(skip..).unwrap_or_default()))
+                .unwrap_or_default(),
         }
     }
 

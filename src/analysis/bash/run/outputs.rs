@@ -35,12 +35,25 @@ impl Interpreter<'_> {
     pub(super) fn output(&mut self, run: &Run) -> String {
         let Run { state, invocation, .. } = run;
         let line = match &invocation.output {
-            _ if matches!(invocation.program, "cat" | "tee") => return self.copied_text(run).unwrap_or_else(|| ANY.into()),
+            _ if matches!(invocation.program, "cat" | "tee") => {
+                return self.copied_text(run).unwrap_or_else(|| ANY.into());
+            }
+            Output::Paths(Paths { roots, .. })
+                if invocation.program == "mktemp" && !invocation.has("-p -t --tmpdir") =>
+            {
+                self.temp_path(&run.joined(roots, "/"), run)
+            }
             Output::Unknown => self.renamed_input(run).unwrap_or_else(|| ANY.into()),
             Output::Paths(paths) => return self.found_paths(paths, run),
-            Output::Names(operands) => return operands.iter().map(|&operand| self.listed_names(&run.field(operand), run)).collect(),
+            Output::Names(operands) => {
+                return operands.iter().map(|&operand| self.listed_names(&run.field(operand), run)).collect();
+            }
             Output::InputLines => return self.input_text().map_or(ANY.into(), |text| text.to_string()),
-            Output::TempPath => self.temp_path(run),
+            Output::TempPath => {
+                let dir =
+                    self.variable("TMPDIR", state).and_then(|dir| dir.at(Some(0))).unwrap_or_else(|| "/tmp".into());
+                self.temp_path(&holes::absolute(&dir, "tmp.XXXXXX"), run)
+            }
             Output::Plain => NAME.into(),
             Output::CurrentDir => state.dir.to_string(),
             Output::ProjectRoot => self.project_root(&state.dir),
@@ -67,7 +80,13 @@ impl Interpreter<'_> {
         };
         match operands {
             [] => text_of(Field::new("-")),
-            _ => Some(operands.iter().take(64).map(|&path| text_of(run.field(path)).unwrap_or_else(|| format!("{ANY}\n"))).collect()),
+            _ => Some(
+                operands
+                    .iter()
+                    .take(64)
+                    .map(|&path| text_of(run.field(path)).unwrap_or_else(|| format!("{ANY}\n")))
+                    .collect(),
+            ),
         }
     }
 
@@ -79,7 +98,9 @@ impl Interpreter<'_> {
             !text.contains(slashes) && !text.contains("..") && !text.contains(ANY)
         };
         let reads_only_input = invocation.uses.iter().all(|one| !matches!(one, crate::programs::Use::Read(..)));
-        let is_edit = matches!(invocation.program, "sed" | "tr" | "cut") && reads_only_input && fields[1..].iter().all(adds_no_path);
+        let is_edit = matches!(invocation.program, "sed" | "tr" | "cut")
+            && reads_only_input
+            && fields[1..].iter().all(adds_no_path);
         let input = self.input_text().filter(|input| is_edit && input.split_whitespace().all(holes::stays_below))?;
         Some(if input.contains(['/', DIRS]) { format!("{DIRS}/{NAME}") } else { NAME.into() })
     }
@@ -90,7 +111,7 @@ impl Interpreter<'_> {
     }
 
     /// The paths below `root` whose names match any of `names`.
-    pub(super) fn paths_below(&self, root: &Field, names: &[Value], run: &Run) -> Vec<String> {
+    fn paths_below(&self, root: &Field, names: &[Value], run: &Run) -> Vec<String> {
         if self.kind(root, &run.state) == Some(FileKind::File) {
             return vec![root.text.clone()];
         }
@@ -110,10 +131,9 @@ impl Interpreter<'_> {
     }
 
     /// A made-up name serves as well as the real one, and lets later steps find what was put there.
-    fn temp_path(&mut self, run: &Run) -> String {
-        let dir = self.variable("TMPDIR", &run.state).and_then(|dir| dir.at(Some(0))).unwrap_or_else(|| "/tmp".into());
-        let path = holes::absolute(&holes::absolute(&run.state.dir, &dir), &format!("tmp.XXXXXX{}", self.disk.serial()));
-        if let Some(real) = self.real(&path, Follow::All) {
+    fn temp_path(&mut self, template: &str, run: &Run) -> String {
+        let path = format!("{template}{}", self.disk.serial());
+        if let Some(real) = self.real_path(&Field::new(path.as_str()), &run.state) {
             let is_dir = run.invocation.has("-d --directory");
             self.disk.put(&real, if is_dir { Node::Dir } else { Node::Text { text: String::new(), appended: false } });
         }

@@ -23,7 +23,12 @@ const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ksh", "zsh", "ash"];
 
 impl Interpreter<'_> {
     /// Runs `inner` in a new shell that gets `arguments` as `$0`, `$1` and so on, and gives what it prints.
-    pub(super) fn new_shell(&mut self, arguments: &[Field], state: &State, inner: &mut dyn FnMut(&mut Self, State) -> Flow) -> String {
+    pub(super) fn new_shell(
+        &mut self,
+        arguments: &[Field],
+        state: &State,
+        inner: &mut dyn FnMut(&mut Self, State) -> Flow,
+    ) -> String {
         let mut child = state.child();
         if let Some((name, arguments)) = arguments.split_first() {
             child.set("0", name.text.as_str());
@@ -62,8 +67,13 @@ impl Interpreter<'_> {
         let head = real.as_ref().and_then(|real| self.disk.text(real, HEAD_BYTES)).filter(|head| !head.contains('\0'));
         if !self.is_projects(file, state) {
             // A link to a program, or a copy of one, is that program.
-            match real.map(|real| self.disk.original(&real)).filter(|original| paths::name(original) != paths::name(&file.text)) {
-                Some(original) => return Some(self.launch(&[&[Field::new(original)], &fields[1..]].concat(), Lookup::Path, state)),
+            match real
+                .map(|real| self.disk.original(&real))
+                .filter(|original| paths::name(original) != paths::name(&file.text))
+            {
+                Some(original) => {
+                    return Some(self.launch(&[&[Field::new(original)], &fields[1..]].concat(), Lookup::Path, state));
+                }
                 None if file.exact().is_some() => self.doubt(Doubt::Program, &file.text),
                 None => self.doubt(Doubt::Dynamic, &file.shown()),
             }
@@ -85,12 +95,16 @@ impl Interpreter<'_> {
     /// Whether the file lies where the agent may write, so that running it is running the project's code.
     pub(super) fn is_projects(&self, file: &Field, state: &State) -> bool {
         let is_own = |path: &str| {
-            self.scope.protected_root(path).or(self.scope.temp_root(path)).is_some() || self.scope.contains(&self.scope.workspace, path)
+            self.scope.protected_root(path).or(self.scope.temp_root(path)).is_some()
+                || self.scope.contains(&self.scope.workspace, path)
         };
         match self.place(&holes::absolute(&state.dir, &file.text), Follow::All, file) {
             // Tools that the project installs are often links to a store elsewhere.
             Place::Path { named, real } => {
-                is_own(&self.disk.original(&real)) || is_own(&named) && ["/node_modules/", "/bin/", "/bazel-"].iter().any(|dir| named.contains(dir)) && !self.disk.lacks(&named)
+                is_own(&self.disk.original(&real))
+                    || is_own(&named)
+                        && ["/node_modules/", "/bin/", "/bazel-"].iter().any(|dir| named.contains(dir))
+                        && !self.disk.lacks(&named)
             }
             place => place.bound().is_some_and(is_own),
         }

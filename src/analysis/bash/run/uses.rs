@@ -39,7 +39,7 @@ impl Interpreter<'_> {
             }
             Use::Read(path, access) => self.read_selected(&self.path(*path, run), *access, run),
             Use::Mention(path) => self.mention(&self.path(*path, run), &run.state),
-            Use::Write(path, change) => self.write_selected(&self.path(*path, run), *change, run),
+            Use::Write(path, change) => self.write_with_text(&self.path(*path, run), *change, run),
             Use::WriteBeside(path) => {
                 let path = self.path(*path, run);
                 let name = holes::basename(&path.text);
@@ -47,6 +47,11 @@ impl Interpreter<'_> {
                 let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(&name);
                 let beside = format!("{}/{stem}{}", holes::dirname(&path.text), holes::STAR);
                 self.write(&path.with(beside), Change::Replace, &run.state);
+            }
+            Use::RemoveEach(paths) => {
+                for path in self.found_paths(paths, run).lines() {
+                    self.write(&Field::new(path), Change::Remove, &run.state);
+                }
             }
             Use::Transfer(transfer) => {
                 let sources: Vec<_> = transfer.sources.iter().map(|&source| self.path(source, run)).collect();
@@ -103,14 +108,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn write_selected(&mut self, path: &Field, change: Change, run: &Run) {
-        let selectors = &run.invocation.selectors;
-        if !selectors.is_empty() && matches!(change, Change::Remove | Change::Tree) {
-            for path in self.paths_below(path, selectors, run) {
-                self.write(&Field::new(path), change, &run.state);
-            }
-            return;
-        }
+    fn write_with_text(&mut self, path: &Field, change: Change, run: &Run) {
         let places = self.write(path, change, &run.state);
         if run.invocation.program == "tee" {
             let text = self.input_text().unwrap_or_else(|| ANY.to_string().into());
@@ -122,7 +120,8 @@ impl Interpreter<'_> {
 
     /// A word that a program may open. It only matters if it is a hidden file.
     pub(super) fn mention(&mut self, word: &Field, state: &State) {
-        let path = word.with(word.text.strip_prefix('-').map_or(&*word.text, |flag| flag.split_once('=').unwrap_or_default().1));
+        let path = word
+            .with(word.text.strip_prefix('-').map_or(&*word.text, |flag| flag.split_once('=').unwrap_or_default().1));
         let could_be_file = path.text.contains(['.', '/', '_']) && !path.text.contains(['\n', ANY, NAME]);
         if could_be_file && path.exact().is_some() && self.kind(&path, state) != Some(FileKind::Dir) {
             self.read(&path, Access::Load, state);
@@ -137,7 +136,8 @@ impl Interpreter<'_> {
     /// Code that has been read in full may run anywhere: its writes outside are findings of their own.
     pub(super) fn run_inline_code(&mut self, state: &State) {
         let here = self.here(state);
-        let is_saved = here.bound().is_some_and(|dir| self.scope.protected_root(dir).or(self.scope.temp_root(dir)).is_some());
+        let is_saved =
+            here.bound().is_some_and(|dir| self.scope.protected_root(dir).or(self.scope.temp_root(dir)).is_some());
         self.emit(if is_saved { Action::RunCode { dir: here } } else { self.code_in_workspace() });
     }
 }

@@ -100,7 +100,8 @@ pub fn cover_paths(paths: &[&str]) -> String {
     let is_shared = |dir: &&str| paths.iter().all(|path| paths::is_within(path, dir));
     let known = if is_exact(first) { Some(*first) } else { paths::parent(known_start(first)) };
     let shared = known.into_iter().flat_map(paths::ancestors).find(is_shared).unwrap_or("");
-    let below = || paths.iter().map(|path| paths::relative(path, shared).filter(|_| !shared.is_empty()).unwrap_or(path));
+    let below =
+        || paths.iter().map(|path| paths::relative(path, shared).filter(|_| !shared.is_empty()).unwrap_or(path));
     let climbed = below().map(climbs).max().unwrap_or(0);
     let hole = if below().any(|rest| rest.contains(ANY)) { ANY } else { DIRS };
     match shared {

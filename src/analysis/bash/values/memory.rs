@@ -10,7 +10,9 @@ const MOST_STATES: usize = 4;
 pub fn recall(shell: &ShellState, fresh: &State) -> Flow {
     let states = match &shell.memory {
         Value::Null => Some(vec![fresh.clone()]),
-        memory => memory.as_array().filter(|states| !states.is_empty()).and_then(|all| all.iter().map(decode).collect()),
+        memory => {
+            memory.as_array().filter(|states| !states.is_empty()).and_then(|all| all.iter().map(decode).collect())
+        }
     };
     let is_lost = shell.lost || states.is_none();
     let mut flow = states.unwrap_or_else(|| vec![fresh.clone()]);
@@ -41,7 +43,8 @@ fn encode(state: &State) -> Value {
 fn decode(memory: &Value) -> Option<State> {
     let mut state = State::new(memory[0].as_str()?);
     for entry in memory[1].as_array()? {
-        let values = entry[1].as_array()?.iter().map(|value| value.as_str().map(String::from)).collect::<Option<_>>()?;
+        let values =
+            entry[1].as_array()?.iter().map(|value| value.as_str().map(String::from)).collect::<Option<_>>()?;
         let [unordered, exported, read_only] = [0, 1, 2].map(|flag| entry[2][flag] == true);
         *state.entry(entry[0].as_str()?) = Variable { values, unordered, exported, read_only };
     }

@@ -2,7 +2,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Field, holes::{self, ANY}};
+use super::{
+    Field,
+    holes::{self, ANY},
+};
 use crate::shell::MOST_BYTES;
 
 /// Whatever else a shell remembers is kept among its variables, under names that no variable can have. It is then

@@ -72,7 +72,8 @@ impl Interpreter<'_> {
         let (mut done, mut carried) = (Flow::new(), Flow::new());
         let mut is_decided = false;
         for arm in arms {
-            let matches: Vec<_> = arm.patterns.iter().map(|pattern| self.matches(pattern, &subject, &mut state)).collect();
+            let matches: Vec<_> =
+                arm.patterns.iter().map(|pattern| self.matches(pattern, &subject, &mut state)).collect();
             if !is_decided && matches.iter().any(|&matches| matches != Some(false)) {
                 carried.push(state.clone());
                 is_decided = !arm.goes_on && matches.contains(&Some(true));

@@ -50,7 +50,9 @@ impl Interpreter<'_> {
 
     fn alias(&mut self, words: &[Word], fields: &[Field], state: &State) -> Flow {
         let name = words.first().map_or("", |word| word.text);
-        let Some(text) = state.definition("alias", name).and_then(|alias| alias.at(Some(0))) else { return Flow::new() };
+        let Some(text) = state.definition("alias", name).and_then(|alias| alias.at(Some(0))) else {
+            return Flow::new();
+        };
         let call = format!("alias {name}");
         if self.is_running(&call) {
             return Flow::new();

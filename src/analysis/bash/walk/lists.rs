@@ -74,7 +74,12 @@ impl Interpreter<'_> {
     }
 
     /// Runs `inner` in a copy of the shell, and gives what it prints if that is `wanted`.
-    pub fn in_copy(&mut self, state: &mut State, wanted: bool, inner: &mut dyn FnMut(&mut Self, State) -> Flow) -> String {
+    pub fn in_copy(
+        &mut self,
+        state: &mut State,
+        wanted: bool,
+        inner: &mut dyn FnMut(&mut Self, State) -> Flow,
+    ) -> String {
         let output = state.output.take();
         let mut copy = State { output: wanted.then(String::new), ..state.clone() };
         state.output = output;
@@ -110,7 +115,9 @@ impl Interpreter<'_> {
                 // What fails has mostly printed nothing: `$(git rev-parse --show-toplevel || pwd)` is one path.
                 if on_failure && others.iter().any(|state| state.jump.is_none()) {
                     let outputs = chosen.iter_mut().filter_map(|state| state.output.as_mut());
-                    outputs.filter(|output| output.is_char_boundary(printed)).for_each(|output| output.truncate(printed));
+                    outputs
+                        .filter(|output| output.is_char_boundary(printed))
+                        .for_each(|output| output.truncate(printed));
                 }
                 flow = this.each(chosen, &mut |this, state| this.pipeline(pipeline, state));
                 flow.extend(others);

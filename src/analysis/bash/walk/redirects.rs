@@ -62,7 +62,9 @@ impl Interpreter<'_> {
             }
         }
         match redirect.descriptor {
-            "" | "1" if is_output => return Some(Sink { places, appends: matches!(redirect.operator, Operator::Append) }),
+            "" | "1" if is_output => {
+                return Some(Sink { places, appends: matches!(redirect.operator, Operator::Append) });
+            }
             "" | "0" if !is_output => self.frame.input = input,
             descriptor if descriptor.starts_with('{') => state.set(descriptor.trim_matches(['{', '}']), "10"),
             _ => {}
@@ -101,5 +103,9 @@ impl Interpreter<'_> {
 fn socket(path: &str) -> Option<Connection> {
     let address = path.strip_prefix("/dev/tcp/").or_else(|| path.strip_prefix("/dev/udp/"))?;
     let (host, port) = address.split_once('/').unwrap_or((address, ""));
-    Some(Connection { purpose: Purpose::Request, host: holes::is_exact(host).then(|| host.into()), port: port.parse().ok() })
+    Some(Connection {
+        purpose: Purpose::Request,
+        host: holes::is_exact(host).then(|| host.into()),
+        port: port.parse().ok(),
+    })
 }
