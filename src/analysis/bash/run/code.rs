@@ -57,7 +57,7 @@ impl Interpreter<'_> {
         let scan = |this: &Self, entry: Entry| match (language, entry) {
             (Language::Sed, Entry::Inline(program)) => code::sed(program),
             (Language::Awk, Entry::Inline(program)) => code::awk(program),
-            _ => this.ask(state, &|context| code::script(language, entry, context)),
+            _ => this.ask(state, &|context| code::script(code::Language::Python, entry, context)),
         };
         let findings = match self.code_of(source, run) {
             Input::Nothing => return,
@@ -103,7 +103,7 @@ impl Interpreter<'_> {
         };
         let args = run.args.get(script.args.clone()).unwrap_or_default();
         match (
-            self.ask(&run.state, &|context| code::package_script(&name.text, args, members, context)),
+            self.ask(&run.state, &|context| code::package_script(&name.text, &[], members, context)),
             &script.fallback,
         ) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
@@ -114,7 +114,7 @@ impl Interpreter<'_> {
 
     pub(super) fn run_recipes(&mut self, runner: Runner, run: &Run) {
         let read = if runner == Runner::Make { code::make } else { code::just };
-        let findings = self.ask(&run.state, &|context| read(&run.args[1..], context));
+        let findings = self.ask(&run.state, &|context| read(&[], context));
         self.place_findings(findings, &run.fields[1..], &run.state);
     }
 }
