@@ -9,7 +9,26 @@ import { promisify } from 'node:util';
 import { startHolder } from './holder.js';
 import { Ports } from './ports.js';
 
-/** @import { Guard } from './types.js' */
+/** @import { Guard, Report } from './types.js' */
+
+/** From the best down. Some systems let nothing join a namespace, and some allow none for processes. */
+const ARRANGEMENTS = [
+  { shared: true, hostProcesses: false },
+  { shared: false, hostProcesses: false },
+  { shared: true, hostProcesses: true },
+  { shared: false, hostProcesses: true },
+];
+
+const account = { name: userName(), uid: process.getuid?.() };
+
+const cacheDir = `/tmp/dsh-undo-guard-cache-${randomUUID()}`;
+process.once('exit', () => {
+  try {
+    fs.rmSync(cacheDir, { recursive: true, force: true, maxRetries: 2 });
+  } catch {
+    // A tool is still writing there. The host's exit code must not suffer for that.
+  }
+});
 
 /** @type {Map<string, Enclosure>} */
 const enclosures = new Map();
@@ -30,73 +49,81 @@ export class Enclosure {
   survey;
   /** @type {{ pid: number, end(): void } | undefined} */
   #holder;
-  /** @type {Promise<void> | undefined} */
-  #opened;
+  #hostProcesses = false;
+  /** Once an arrangement works, the agent's processes may live in it. */
+  #settled = false;
+  /** @type {Promise<unknown>} */
+  #opening = Promise.resolve();
   #ports = new Ports();
   #netstat = '';
-  #account = { name: process.env.USER ?? '', uid: process.getuid?.() };
-  #cacheDir = `/tmp/dsh-undo-guard-cache-${randomUUID()}`;
-
-  constructor() {
-    try {
-      this.#account.name = os.userInfo().username;
-    } catch {
-      // The user has no entry in /etc/passwd, as in many containers.
-    }
-    process.once('exit', () => fs.rmSync(this.#cacheDir, { recursive: true, force: true, maxRetries: 2 }));
-  }
 
   /** What the core calls a session. */
   session() {
     // On Linux the agent's own sockets are in another network namespace, so the table can be read afresh.
     const listeners = process.platform === 'linux' ? fs.readFileSync('/proc/net/unix', 'utf8') : this.#netstat;
     const { survey } = this;
-    return { account: this.#account, survey, holder: this.#holder?.pid, cacheDir: this.#cacheDir, listeners };
+    return { account, survey, holder: this.#holder?.pid, hostProcesses: this.#hostProcesses, cacheDir, listeners };
   }
 
   /**
-   * Looks at the machine and starts the holder, unless that has been done.
+   * Finds an arrangement under which `trial` can run, and returns what that reports.
    * @param {Guard} guard
-   * @param {string[] | null} holderCommand
+   * @param {string[]} runner
+   * @param {() => Promise<Report>} trial
    */
-  open(guard, holderCommand) {
-    this.#opened ??= this.#open(guard, holderCommand);
-    return this.#opened;
+  open(guard, runner, trial) {
+    const report = this.#opening.then(async () => {
+      if (!this.survey) await this.#lookAround(guard);
+      const report = await (this.#settled ? trial() : this.#arrange(guard, runner, trial));
+      const { enter, ports } = guard.sandbox({ ask: 'forward', session: this.session() });
+      if (enter) await this.#ports.set(ports, enter);
+      return report;
+    });
+    this.#opening = report.catch(() => {});
+    return report;
   }
 
-  /**
-   * Brings `allowLocalPorts` onto the private loopback.
-   * @param {Guard} guard
-   */
-  async forwardPorts(guard) {
-    const { enter, ports } = guard.sandbox({ ask: 'forward', session: this.session() });
-    if (enter) await this.#ports.set(ports, enter);
-  }
-
-  /** Gives up a holder that commands cannot join. Returns whether there was one. */
-  dropHolder() {
-    const holder = this.#holder;
-    this.#holder = undefined;
-    holder?.end();
-    return holder !== undefined;
-  }
-
-  /**
-   * @param {Guard} guard
-   * @param {string[] | null} holderCommand
-   */
-  async #open(guard, holderCommand) {
-    this.survey ??= guard.sandbox({ ask: 'survey', session: { account: this.#account } });
+  /** @param {Guard} guard */
+  async #lookAround(guard) {
     if (process.platform === 'darwin') {
       this.#netstat = (await promisify(execFile)('/usr/sbin/netstat', ['-an'], { maxBuffer: 1 << 26 })).stdout;
     }
-    if (holderCommand) this.#holder = await startHolder(holderCommand, () => this.#lose());
+    this.survey = guard.sandbox({ ask: 'survey', session: { account } });
+  }
+
+  /** @type {Enclosure['open']} */
+  async #arrange(guard, runner, trial) {
+    /** @type {Report} */
+    let report = {};
+    for (const { shared, hostProcesses } of ARRANGEMENTS) {
+      this.#hostProcesses = hostProcesses;
+      if (shared) {
+        const command = guard.sandbox({ ask: 'holder', runner, session: this.session() });
+        this.#holder = command ? await startHolder(command, () => this.#lose()) : undefined;
+        if (!this.#holder) continue;
+      }
+      report = await trial();
+      this.#settled = Boolean(report.runner);
+      if (this.#settled) break;
+      this.#holder?.end();
+      this.#holder = undefined;
+    }
+    return report;
   }
 
   #lose() {
-    if (!this.dropHolder()) return;
+    this.#holder = undefined;
+    this.#settled = false;
     this.#ports.close();
-    this.#opened = undefined;
     this.losses += 1;
+  }
+}
+
+function userName() {
+  try {
+    return os.userInfo().username;
+  } catch {
+    // The user has no entry in /etc/passwd, as in many containers.
+    return process.env.USER ?? '';
   }
 }

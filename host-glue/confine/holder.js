@@ -12,7 +12,7 @@ const START_TIMEOUT_MS = 10_000;
 /**
  * Resolves to nothing if this machine cannot run one.
  * @param {string[]} command
- * @param {() => void} onEnd
+ * @param {() => void} onEnd Called if it ends without being told to.
  */
 export async function startHolder([program, ...args], onEnd) {
   const child = spawn(program, args, {
@@ -23,7 +23,7 @@ export async function startHolder([program, ...args], onEnd) {
     detached: true,
   });
   const [input, output, , info] = /** @type {Socket[]} */ (/** @type {unknown} */ (child.stdio));
-  const end = () => void child.kill('SIGKILL');
+  const end = () => void child.off('exit', onEnd).kill('SIGKILL');
   const timer = setTimeout(end, START_TIMEOUT_MS);
   try {
     const exited = once(child, 'exit').then(() => Promise.reject(new Error('the holder has ended')));

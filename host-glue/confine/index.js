@@ -82,7 +82,11 @@ export class Confinement {
    * @param {() => Promise<Result>} tool
    */
   async run(guard, prepared, tool) {
-    const result = await this.#calls.run({ guard, prepared }, tool);
+    const call = { guard, prepared };
+    // The context lives on in whatever the tool has started, but what the call was granted must not.
+    const result = await this.#calls.run(call, tool).finally(() => {
+      call.prepared = {};
+    });
     if (!enclosureOf(guard.workspace).inUse) return result;
     const report = this.#tests.get(guard)?.report;
     return withNote(result, prepared, (ending) => guard.sandbox({ ask: 'note', report, ...ending }));

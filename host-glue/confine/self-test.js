@@ -23,15 +23,8 @@ export async function selfTest(guard, enclosure, confine) {
   try {
     const policy = { mode: 'workspace-write', workspaceRoot: guard.workspace };
     const runner = confine(['true'], policy).argv.slice(0, -1);
-    const { holder, report: foregone } = guard.sandbox({ ask: 'start', runner, session: enclosure.session() });
-    if (foregone) return foregone;
-
-    await enclosure.open(guard, holder);
-    let report = await tryProfile(guard, enclosure, runner);
-    // Some systems let bubblewrap make namespaces but let nothing join them.
-    if (!report.runner && enclosure.dropHolder()) report = await tryProfile(guard, enclosure, runner);
-    await enclosure.forwardPorts(guard);
-    return report;
+    const foregone = guard.sandbox({ ask: 'foregone', runner });
+    return foregone ?? (await enclosure.open(guard, runner, () => tryProfile(guard, enclosure, runner)));
   } catch (error) {
     return { problem: (error instanceof Error ? error.message : String(error)).split(/[;\n]/)[0] };
   }

@@ -12,7 +12,7 @@
  *
  * The host's side.
  * @typedef {{ mode: string, workspaceRoot: string }} Policy
- * @typedef {{ argv: string[], runnerFailureRules?: Array<{ fatalSignatures: string[] }> }} Confined
+ * @typedef {{ argv: string[] }} Confined
  * @typedef {(argv: string[], policy: Policy) => Confined} Confine
  */
 

@@ -39,15 +39,13 @@ impl Guard {
         let planner = Planner { scope, hidden, files, session, needs, scan };
         let mode = Mode::parse(&question.mode);
         let runner = Runner::recognise(&question.runner).ok_or(UNKNOWN_RUNNER);
-        let is_off = scope.settings.confine == Confine::Off;
 
         Ok(match question.ask.as_str() {
             "survey" => json!(Survey::take(scope, hidden, files, &session.account)),
-            "start" => match runner {
-                _ if is_off => json!({ "report": Report::default() }),
-                Ok(runner) => json!({ "holder": runner.holder(session) }),
-                Err(problem) => json!({ "report": Report::failed(problem) }),
-            },
+            // The report, if there is no need for a self-test.
+            "foregone" if scope.settings.confine == Confine::Off => json!(Report::default()),
+            "foregone" => json!(runner.err().map(Report::failed)),
+            "holder" => json!(runner?.holder(session)),
             "trial" => json!(runner?.tightened(&planner.trial(&question.trial), session)),
             "judge" => json!(match question.findings {
                 Some(findings) => Report::judge(runner?.kind, session, findings),

@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::git,
-    effects::{Action, Change, Effects, Place},
+    effects::{Action, Change, Effects, GitUse, Place},
     paths,
     policy::Grant,
     ports::Files,
     programs,
     settings::Scope,
 };
+
+const CONFIGURING_SUBCOMMANDS: &str = "branch checkout config init remote sparse-checkout submodule switch worktree";
 
 /// The default is the strictest: code that could do anything, and is granted nothing.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -24,8 +26,8 @@ pub struct Needs {
     pub granted: bool,
     /// It manages the machine, which takes the sockets of its services.
     pub system: bool,
-    /// Git is to change a repository, perhaps its config too.
-    pub changes_git: bool,
+    /// It runs a git subcommand that may write to the repository's config.
+    pub configures_git: bool,
     /// The programs that it starts and that keep files outside a project.
     pub tools: Vec<String>,
     /// Those of them that may read their login files.
@@ -52,12 +54,17 @@ impl Needs {
             persistent: false,
             granted,
             system: effects.actions().any(|action| matches!(action, Action::System { .. })),
-            changes_git: effects.actions().any(|action| matches!(action, Action::Git(git) if git.mutates)),
+            configures_git: effects.actions().any(configures_git),
             tools: tools(effects, &|_| true),
             logins: tools(effects, &is_granted),
             opened: opened(effects, scope, granted, files),
         }
     }
+}
+
+fn configures_git(action: &Action) -> bool {
+    let Action::Git(GitUse { subcommand: Some(subcommand), mutates: true, .. }) = action else { return false };
+    CONFIGURING_SUBCOMMANDS.split(' ').any(|name| name == subcommand)
 }
 
 fn tools(effects: &Effects, counts: &dyn Fn(usize) -> bool) -> Vec<String> {

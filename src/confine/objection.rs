@@ -43,7 +43,7 @@ pub fn objection(
         _ if is_persistent => {
             objection.advise("They stay masked in this shell: give git the paths that it is to work on.")
         }
-        Some(code) if code.span == sweep.span => {
+        Some(code) if code.step == sweep.step => {
             objection.advise("It runs hooks: stage with git add in one call, then run it without -a in the next.")
         }
         _ => objection,

@@ -25,6 +25,8 @@ pub struct Session {
     pub survey: Survey,
     /// The process whose namespaces the commands share.
     pub holder: Option<u32>,
+    /// The machine allows no process namespace, as in a container whose `/proc` is partly covered.
+    pub host_processes: bool,
     /// Where tools keep a cache that they cannot keep in its usual place.
     pub cache_dir: String,
     /// The machine's listeners, as `/proc/net/unix` or on macOS `netstat -an` prints them.

@@ -80,7 +80,7 @@ impl Planner<'_> {
         let real = self.existing(path).filter(|real| self.may_mask(real) && !self.programs_may_read(path))?;
         let exposure = match self.files.kind(&real)? {
             FileKind::Dir => Exposure::EmptyFolder,
-            FileKind::File if self.scope.protected_root(&real).is_none() => Exposure::EmptyFile,
+            FileKind::File if !self.is_in_project(&real) => Exposure::EmptyFile,
             FileKind::File => Exposure::RefusedFile,
             FileKind::Link | FileKind::Other => return None,
         };
@@ -91,8 +91,11 @@ impl Planner<'_> {
 
     /// Masks among the project's files break git, so only code that cannot be read gets them.
     fn may_mask(&self, real: &str) -> bool {
-        let is_in_project = self.scope.protected_root(real).is_some() || paths::is_within(real, &self.scope.workspace);
-        !(self.needs.transparent && is_in_project)
+        !(self.needs.transparent && self.is_in_project(real))
+    }
+
+    fn is_in_project(&self, real: &str) -> bool {
+        self.scope.protected_root(real).is_some() || paths::is_within(real, &self.scope.workspace)
     }
 
     fn programs_may_read(&self, path: &str) -> bool {

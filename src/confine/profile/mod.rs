@@ -30,8 +30,8 @@ pub struct Profile {
     pub(super) closed_ports: Vec<u16>,
     pub(super) host_sockets: bool,
     pub(super) host_processes: bool,
-    /// It sees more than code that runs beside it, which therefore must not look through its `/proc` entry.
-    pub(super) privileged: bool,
+    /// The gate knows all that the command does, or the user trusts it.
+    pub(super) vouched: bool,
     pub(super) unset: Vec<String>,
     pub(super) set: Vec<(&'static str, String)>,
     /// Folders that have to be made before the command starts.
@@ -85,8 +85,8 @@ impl Planner<'_> {
             closed_ports: self.session.ports().filter(|port| !settings.allow_local_ports.contains(port)).collect(),
             host_sockets: !settings.gate || needs.system || needs.granted && needs.transparent,
             // The same for every command, or a process id that one prints would mean another process to the next.
-            host_processes: !settings.gate || !settings.deny_system,
-            privileged: needs.transparent || needs.granted,
+            host_processes: !settings.gate || !settings.deny_system || self.session.host_processes,
+            vouched: needs.transparent || needs.granted,
             unset: self.credential_variables(),
             ..Profile::default()
         };

@@ -45,7 +45,7 @@ impl Planner<'_> {
         for dir in git::git_dirs(scope, self.files) {
             layout.restrict(&dir, Exposure::Pinned);
             self.freeze(layout, &paths::join(&dir, "hooks"));
-            if !self.needs.changes_git {
+            if !self.needs.configures_git {
                 self.freeze(layout, &paths::join(&dir, "config"));
             }
         }

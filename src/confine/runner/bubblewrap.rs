@@ -6,13 +6,20 @@ use crate::confine::{Profile, Session, profile::Exposure};
 /// Under the host's own options root keeps every capability, and could lift a mask. Builds need no more than these.
 const ROOT_KEEPS: &str = "CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID NET_BIND_SERVICE";
 
-/// A process may not look into one that has a capability more, however harmless.
+/// A command that is vouched for sees more than code beside it, which must not look in through `/proc`.
+/// One capability more, however harmless, sees to that.
 const RANK_ABOVE_CODE: &str = "AUDIT_WRITE";
 
-pub(super) fn holder(bwrap: &str) -> Words {
+/// `nsenter` is run without a locale, because loading one takes it a millisecond.
+const RESTORE_LOCALE: &str = r#"--unsetenv LC_ALL ${LC_ALL+--setenv LC_ALL "$LC_ALL"}"#;
+
+pub(super) fn holder(bwrap: &str, session: &Session) -> Words {
     let mut words = Words::default();
-    words.add(&[bwrap, "--dev-bind", "/", "/", "--proc", "/proc", "--unshare-net", "--unshare-pid", "--unshare-ipc"]);
-    words.add(&["--as-pid-1", "--die-with-parent", "--info-fd", "3", "--", "bash", "-c", HOLD]);
+    words.add(&[bwrap, "--dev-bind", "/", "/", "--unshare-net", "--die-with-parent", "--info-fd", "3"]);
+    if !session.host_processes {
+        words.add(&["--unshare-pid", "--unshare-ipc", "--proc", "/proc", "--as-pid-1"]);
+    }
+    words.add(&["--", "bash", "-c", HOLD]);
     words
 }
 
@@ -31,7 +38,7 @@ pub(super) fn command(runner: &Runner, profile: &Profile, session: &Session) -> 
 
     if session.account.is_root() {
         words.add(&["--cap-drop", "ALL"]);
-        for capability in ROOT_KEEPS.split(' ').chain(profile.privileged.then_some(RANK_ABOVE_CODE)) {
+        for capability in ROOT_KEEPS.split(' ').chain(profile.vouched.then_some(RANK_ABOVE_CODE)) {
             words.add(&["--cap-add", &format!("CAP_{capability}")]);
         }
     }
@@ -60,7 +67,8 @@ fn start(bwrap: &str, profile: &Profile, session: &Session) -> Words {
     let namespaces = ["--net", "--pid", "--ipc", "--mount"];
     let enter = Words::default().entering(holder, session, &namespaces[usize::from(!own_network)..]).0.join(" ");
     // Entering them loses the working folder, which only the process that the host starts can tell.
-    words.add(&["/bin/sh", "-c", &format!(r#"exec {enter} "$0" --chdir "$PWD" "$@""#), bwrap]);
+    let script = format!(r#"LC_ALL=C exec {enter} "$0" {RESTORE_LOCALE} --chdir "$PWD" "$@""#);
+    words.add(&["/bin/sh", "-c", &script, bwrap]);
     words
 }
 
@@ -85,8 +93,8 @@ fn add_mounts(words: &mut Words, profile: &Profile) {
             Exposure::RefusedFile | Exposure::DeadSocket => words.add(&["--ro-bind", "/dev/null", path]),
         }
     }
-    // Last, because what shows through a mask needs a place made for it there.
-    for (path, _) in profile.rules.iter().filter(|(_, exposure)| *exposure == Exposure::EmptyFolder) {
+    // Code should learn that a write into a mask is lost. This comes last, as what shows through needs a place there.
+    for (path, _) in profile.rules.iter().filter(|(_, how)| *how == Exposure::EmptyFolder && !profile.vouched) {
         words.add(&["--remount-ro", path]);
     }
 }

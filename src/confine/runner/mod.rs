@@ -56,7 +56,7 @@ impl<'a> Runner<'a> {
     /// It writes its id to descriptor 3, as `{"child-pid": N}`, and echoes its input once it is ready.
     pub fn holder(&self, session: &Session) -> Option<Vec<String>> {
         match self.kind {
-            Kind::Bubblewrap => Some(bubblewrap::holder(self.program).0),
+            Kind::Bubblewrap => Some(bubblewrap::holder(self.program, session).0),
             Kind::Landlock => Some(landlock::holder(session).0),
             Kind::Seatbelt => None,
         }
