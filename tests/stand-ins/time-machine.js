@@ -16,6 +16,10 @@ export function standInTimeMachine(workspace) {
     /** @param {string[]} faults */
     fail: (...faults) => fs.writeFileSync(path.join(state, 'faults'), `${faults.join('\n')}\n`),
     /** @param {string} verb */
-    timesAsked: (verb) => fs.readFileSync(calls, 'utf8').split('\n').filter((line) => line.split(' ')[0] === verb).length,
+    timesAsked: (verb) =>
+      fs
+        .readFileSync(calls, 'utf8')
+        .split('\n')
+        .filter((line) => line.split(' ')[0] === verb).length,
   };
 }

@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { run } from '../support/process.js';
+import { fingerprint } from '../support/project.js';
+import { githubToken, openScene, terminal, terminalMain } from '../support/scene.js';
+
+const files = { 'src/a.js': 'one\ntwo\n', 'b.txt': 'b\n' };
+
+test('log lists operations and denials by turn', async (t) => {
+  const scene = await openScene(t, { files });
+  await scene.bash('rm b.txt');
+  await scene.bash('cat .env');
+  await scene.endTurn();
+  await scene.bash("touch $'\\e[2J'");
+  const lines = (await terminal(scene, ['log'])).stdout
+    .replaceAll(/, 20.* UTC/g, '')
+    .split('\n')
+    .map((line) => line.trim());
+  assert.deepEqual(lines.slice(0, 4), ['Turn 1 of session 01234567', '1 rm b.txt', 'deleted b.txt', 'denied cat .env']);
+  assert.deepEqual(lines.slice(5), ['', 'Turn 2 of session 01234567', "2 touch $'\\e[2J'", 'created \\u{1b}[2J', '']);
+});
+
+test('undo and redo work beside a running guard, by turn, path and checkpoint', async (t) => {
+  const scene = await openScene(t, { files });
+  const start = fingerprint(scene.workspace);
+  await scene.tool('tm_snapshot', { note: 'start' });
+  await scene.bash('rm b.txt');
+  await scene.endTurn();
+  const afterFirst = fingerprint(scene.workspace);
+  await scene.bash('echo three >> src/a.js');
+  await scene.bash('touch c');
+  const afterSecond = fingerprint(scene.workspace);
+
+  const after = async (words, options) => {
+    const { exitCode, stdout, stderr } = await terminal(scene, words, options);
+    assert.equal(exitCode, 0, stdout + stderr);
+    return fingerprint(scene.workspace);
+  };
+  assert.deepEqual(await after(['undo', '--turn', '--dry-run']), afterSecond);
+  assert.deepEqual(await after(['undo', '--turn']), afterFirst);
+  assert.deepEqual(await after(['redo']), afterSecond);
+  await after(['undo', '--path', 'a.js'], { dir: 'src' });
+  assert.deepEqual([scene.read('src/a.js'), scene.exists('c')], [files['src/a.js'], true]);
+  await after(['undo', '--turn', '1', '--session', '0123']);
+  assert.ok(scene.exists('b.txt'));
+  assert.deepEqual(await after(['undo', '--to', 'start']), start);
+});
+
+test('a conflict stops an undo until it is skipped or forced', async (t) => {
+  const scene = await openScene(t, { files });
+  const { operation } = await scene.bash('echo agent > b.txt; touch c');
+  scene.write({ 'b.txt': 'person\n' });
+  const undo = (...flags) => terminal(scene, ['undo', String(operation), ...flags]);
+
+  const blocked = await undo();
+  assert.deepEqual([blocked.exitCode, scene.exists('c')], [1, true]);
+  assert.match(blocked.stdout, /^Nothing was changed.*conflict +b\.txt.*--skip-conflicts/s);
+  await undo('--skip-conflicts');
+  assert.deepEqual([scene.exists('c'), scene.read('b.txt')], [false, 'person\n']);
+  await undo('--force');
+  assert.equal(scene.read('b.txt'), 'b\n');
+});
+
+test('diff is a patch that git can take back', async (t) => {
+  const scene = await openScene(t, { files: { ...files, 'dos.txt': 'a\r\nb\r\n' } });
+  const before = fingerprint(scene.workspace);
+  await scene.bash("printf 'one\\n2' > src/a.js; rm b.txt; echo new > 'new file'; printf 'c\\r\\n' >> dos.txt");
+  assert.match(
+    (await terminal(scene, ['diff', '--stat'])).stdout,
+    /^modified src\/a\.js \+1 -1\n4 files changed, 3 lines added, 2 removed$/m,
+  );
+  const input = (await terminal(scene, ['diff'])).stdout;
+  execFileSync('git', ['apply', '--reverse'], {
+    cwd: scene.workspace,
+    input,
+    env: { PATH: process.env.PATH, GIT_CEILING_DIRECTORIES: scene.root },
+  });
+  assert.deepEqual(fingerprint(scene.workspace), before);
+});
+
+test('diff masks secrets and withholds hidden files', async (t) => {
+  const scene = await openScene(t, {
+    files: {
+      '.env': 'DB_PASS=correct-horse-battery\n',
+      'old/.env': 'OTHER=staple-of-the-old-app\n',
+      'old/notes.txt': `${githubToken}\nlogin with correct-horse-battery\n`,
+      'old/logo.png': Buffer.of(137, 0, 1),
+    },
+  });
+  await scene.bash('rm -r old');
+  for (const format of [[], ['--json']]) {
+    const { stdout } = await terminal(scene, ['diff', ...format]);
+    for (const secret of [githubToken, 'correct-horse', 'staple']) assert.ok(!stdout.includes(secret), stdout);
+    for (const part of ['-login with [redacted:', 'contents withheld', 'binary'])
+      assert.ok(stdout.includes(part), stdout);
+  }
+});
+
+test('a closed pipe ends it quietly', async (t) => {
+  const scene = await openScene(t);
+  await scene.bash('seq 100000 > numbers');
+  const script = 'set -o pipefail; "$0" "$1" diff | head -n 1';
+  const env = { PATH: process.env.PATH, HOME: scene.home };
+  const { exitCode, stdout, stderr } = await run('bash', ['-c', script, process.execPath, terminalMain], {
+    cwd: scene.workspace,
+    env,
+  });
+  assert.deepEqual([exitCode, stdout, stderr], [0, 'created  numbers\n', '']);
+});
