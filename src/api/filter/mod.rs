@@ -1,1 +1,51 @@
 //! The part of the Guard that filters what reaches the model.
+
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    effects::Effects,
+    policy::Objection,
+    ports::Files,
+    redact::{Effort, Redactor, WriteBack, results::Job},
+    settings::Scope,
+};
+
+/// What filtering keeps from one call to the next.
+pub struct Filter {
+    redactor: Redactor,
+    write_back: WriteBack,
+    /// By session and job id.
+    jobs: FxHashMap<String, Job>,
+    /// The glue encodes text straight into this.
+    input: Vec<u8>,
+    /// How many known values the glue has been given to keep.
+    handed_out: usize,
+}
+
+impl Filter {
+    pub fn new(scope: &Scope, files: &dyn Files) -> Self {
+        let mut redactor = Redactor::new(scope);
+        redactor.refresh_with(Effort::FIRST, files);
+        let (write_back, jobs, input) = Default::default();
+        Self { redactor, write_back, jobs, input, handed_out: 0 }
+    }
+
+    /// For our own texts, such as a denial. It has checked the hidden files at the top of the workspace.
+    pub fn redactor(&mut self, files: &dyn Files) -> &Redactor {
+        self.redactor.refresh_with(Effort::GLANCE, files);
+        &self.redactor
+    }
+
+    pub fn watch(&mut self, path: &str) {
+        self.redactor.watch(path);
+    }
+
+    /// Objects to a call that would put a mask in place of a real value.
+    pub fn write_back(&mut self, effects: &Effects, scope: &Scope, files: &dyn Files) -> Option<Objection> {
+        effects.texts.iter().filter(|written| WriteBack::has_masks(written)).find_map(|written| {
+            self.redactor.refresh(files);
+            self.write_back.check(written, &self.redactor, scope, files)
+        })
+    }
+}

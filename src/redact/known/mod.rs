@@ -1,0 +1,12 @@
+//! The secrets of this workspace and environment, which need no shape or name to be recognised.
+
+pub mod assignments;
+mod extract;
+#[cfg(test)]
+mod tests;
+mod values;
+mod watch;
+
+pub use extract::{is_credential_variable, secrets_of_variable};
+pub use values::KnownValues;
+pub use watch::{Effort, Watch};

@@ -1,0 +1,182 @@
+//! Tokens that identify themselves: the table of `data/secrets/`, and its matcher.
+
+use std::ops::Range;
+
+use crate::redact::{
+    alphabet::{Alphabet, after, before},
+    judge,
+    mask::Finding,
+};
+
+struct Shape {
+    kind: &'static str,
+    /// The text by which the shape is looked up.
+    mark: &'static [u8],
+    mark_at: u8,
+    /// The whole shape, or what follows the mark if that is a prefix.
+    pieces: &'static [Piece],
+}
+
+enum Piece {
+    Text(&'static [u8]),
+    /// At least and at most so many characters. It takes all that it can and gives none back.
+    Run(Alphabet, u16, u16),
+    MaskFromHere,
+}
+
+const UNBOUNDED: u16 = u16::MAX;
+
+// `PREFIXED` and `MARKED`, sorted by mark.
+include!(concat!(env!("OUT_DIR"), "/secret_kinds.rs"));
+
+/// One bit for each hash of three bytes that a prefixed token can start with.
+static OPENINGS: [u8; 2048] = {
+    let (mut bits, mut cell) = ([0; 2048], 0);
+    while cell < PREFIXED.len() * 128 {
+        let (mark, third) = (PREFIXED[cell / 128].mark, (cell % 128) as u8);
+        if mark.len() == 2 || mark[2] == third {
+            let hash = opening_hash(mark[0], mark[1], third);
+            bits[hash / 8] |= 1 << (hash % 8);
+        }
+        cell += 1;
+    }
+    bits
+};
+
+#[inline(always)]
+const fn opening_hash(first: u8, second: u8, third: u8) -> usize {
+    (u32::from_le_bytes([first, second, third, 0]).wrapping_mul(0x9e37_79b1) >> 18) as usize
+}
+
+/// Whether `word` starts as tokens of some kind do, and no ordinary word does.
+pub fn has_telling_prefix(word: &[u8]) -> bool {
+    PREFIXED.iter().any(|shape| shape.mark.len() >= 3 && word.starts_with(shape.mark) && shape.is_telling())
+}
+
+pub struct Matcher<'a> {
+    text: &'a [u8],
+    /// The last runs that were measured in each alphabet. Without them, repeated prefixes would take quadratic time.
+    runs: [[Range<usize>; 3]; Alphabet::COUNT],
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, runs: Default::default() }
+    }
+
+    /// The longest token that starts at `start`.
+    #[inline(always)]
+    pub fn token_at(&mut self, start: usize) -> Option<Finding> {
+        let &[first, second, third, ..] = self.text.get(start..)? else { return None };
+        let hash = opening_hash(first, second, third);
+        let prefixed = if OPENINGS[hash / 8] >> (hash % 8) & 1 != 0 { self.prefixed_at(start) } else { None };
+        prefixed.or_else(|| self.marked_at(start))
+    }
+
+    fn prefixed_at(&mut self, start: usize) -> Option<Finding> {
+        let rest = &self.text[start..];
+        let opening = |text: &[u8]| u16::from_be_bytes([text[0], text[1]]);
+        let first = PREFIXED.partition_point(|shape| opening(shape.mark) < opening(rest));
+        let mut longest: Option<Finding> = None;
+        for shape in PREFIXED[first..].iter().take_while(|shape| opening(shape.mark) == opening(rest)) {
+            // A longer prefix sorts later, and so wins a tie.
+            if shape.is_marked(rest)
+                && let Some(found) = self.follow(shape, start)
+                && longest.as_ref().is_none_or(|longest| found.range.end >= longest.range.end)
+            {
+                longest = Some(found);
+            }
+        }
+        longest
+    }
+
+    fn marked_at(&mut self, start: usize) -> Option<Finding> {
+        // Each of these is longer than most identifiers, and is no part of one.
+        let rest = &self.text[start..];
+        if !Alphabet::TOKEN.has_at(rest, 32) || start > 0 && matches!(self.text[start - 1], b'.' | b'_') {
+            return None;
+        }
+        MARKED.iter().filter(|shape| shape.is_marked(rest)).find_map(|shape| self.follow(shape, start))
+    }
+
+    fn follow(&mut self, shape: &Shape, start: usize) -> Option<Finding> {
+        let text = self.text;
+        let body = if shape.mark_at == 0 { start + shape.mark.len() } else { start };
+        let (mut masked, mut at) = (start, body);
+        for (index, piece) in shape.pieces.iter().enumerate() {
+            match *piece {
+                Piece::Text(expected) => at += text[at..].starts_with(expected).then_some(expected.len())?,
+                Piece::MaskFromHere => masked = at,
+                Piece::Run(alphabet, least, most) => {
+                    let length = match most {
+                        UNBOUNDED => self.run_length(alphabet, index / 2, at),
+                        _ => alphabet.leading(after(text, at, most.into())),
+                    };
+                    at += (length >= least.into()).then_some(length)?;
+                }
+            }
+        }
+        let is_open = matches!(shape.pieces.last(), Some(Piece::Run(_, _, UNBOUNDED)));
+        let stands_alone = (is_open || !Alphabet::ALNUM.has_at(text, at)) && !shape.is_chance_in_base64(text, start);
+        if !stands_alone || !shape.accepts(&text[body.max(masked)..at]) {
+            return None;
+        }
+        let end = if is_open { end_of_random_tail(text, at) } else { at };
+        Some(Finding::new(masked..end - usize::from(text[end - 1] == b'.'), shape.kind))
+    }
+
+    fn run_length(&mut self, alphabet: Alphabet, slot: usize, start: usize) -> usize {
+        let runs = &mut self.runs[alphabet.index()];
+        let run = &mut runs[slot.min(2)];
+        if !run.contains(&start) {
+            *run = start..start + alphabet.leading(&self.text[start..]);
+        }
+        run.end - start
+    }
+}
+
+impl Shape {
+    #[inline(always)]
+    fn is_marked(&self, token: &[u8]) -> bool {
+        let (at, last) = (usize::from(self.mark_at), self.mark.len() - 1);
+        token.get(at + last) == Some(&self.mark[last]) && token[at..].starts_with(self.mark)
+    }
+
+    /// Whether the mark is unlikely in a word or in base64.
+    fn is_telling(&self) -> bool {
+        self.mark.len() >= 8 || self.mark.len() >= 4 && !Alphabet::ALNUM.spells(self.mark)
+    }
+
+    fn accepts(&self, body: &[u8]) -> bool {
+        let sample = after(body, 0, judge::SAMPLE);
+        let least_oddness = match (self.is_telling(), Alphabet::ALNUM.spells(sample)) {
+            (true, true) => 0,
+            (true, false) => 28,
+            (false, _) => 38,
+        };
+        let has_letters = sample.iter().any(u8::is_ascii_alphabetic);
+        (judge::oddness(sample) >= least_oddness || !has_letters && self.is_telling()) && !judge::is_filler(sample)
+    }
+
+    /// In an image or an archive, `+` and `/` make boundaries, and any short prefix follows one sooner or later.
+    fn is_chance_in_base64(&self, text: &[u8], start: usize) -> bool {
+        let lead = before(text, start, 24);
+        let lead = &lead[lead.len() - Alphabet::BASE64.trailing(lead)..];
+        let is_inside = matches!(lead, [.., b'+' | b'/']) && !lead.contains(&b'=');
+        is_inside && !self.is_telling() && lead.len() >= 8 && judge::oddness(lead) >= 45
+    }
+}
+
+/// Formats grow: a token goes on over further random parts, such as a checksum after a dot.
+fn end_of_random_tail(text: &[u8], mut end: usize) -> usize {
+    end += Alphabet::ALNUM.leading(&text[end..]);
+    while matches!(text.get(end), Some(b'.' | b'-' | b'_')) {
+        let part = after(text, end + 1, judge::SAMPLE);
+        let part = &part[..Alphabet::DOTTED.leading(part)];
+        if part.len() < 8 || judge::oddness(part) < 38 {
+            break;
+        }
+        end += 1 + Alphabet::DOTTED.leading(&text[end + 1..]);
+    }
+    end
+}

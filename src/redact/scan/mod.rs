@@ -1,0 +1,131 @@
+//! Finds the secrets that a text gives away by itself: by shape, by a name beside them, or by their position.
+
+pub mod key_block;
+pub mod kinds;
+pub mod named;
+mod position;
+mod prefilter;
+#[cfg(test)]
+mod tests;
+
+use prefilter::Candidate;
+
+use super::{
+    alphabet::{Alphabet, after, before},
+    mask::Finding,
+};
+
+/// The findings are in no order and may overlap. Those with the most exact kind come first.
+pub fn find(text: &[u8]) -> Vec<Finding> {
+    let mut scan = Scan {
+        text,
+        matcher: kinds::Matcher::new(text),
+        shaped: Vec::new(),
+        placed: Vec::new(),
+        tokens_done: 0,
+        cues_done: 0,
+        keys_done: 0,
+    };
+    prefilter::candidates(text, &mut |at, candidate| match candidate {
+        Candidate::Token if at >= scan.tokens_done => scan.token(at),
+        Candidate::Cue if at >= scan.cues_done => scan.cue(at),
+        _ => {}
+    });
+    scan.shaped.append(&mut scan.placed);
+    scan.shaped
+}
+
+struct Scan<'a> {
+    text: &'a [u8],
+    matcher: kinds::Matcher<'a>,
+    shaped: Vec<Finding>,
+    placed: Vec<Finding>,
+    // How far each kind of rule has dealt with the text. Nothing before that is looked at again.
+    tokens_done: usize,
+    cues_done: usize,
+    keys_done: usize,
+}
+
+impl Scan<'_> {
+    #[inline(always)]
+    fn token(&mut self, word: usize) {
+        let found = self.matcher.token_at(word).or_else(|| self.matcher.token_at(word + escape_length(self.text, word)?));
+        let Some(token) = found else { return };
+        let (end, is_key) = (token.range.end, token.kind == key_block::KIND);
+        self.shaped.push(token);
+        self.tokens_done = end;
+        if is_key && end > self.keys_done {
+            self.keys_done = key_block::after_first_line(self.text, end, &mut self.shaped);
+        } else if is_key {
+            self.shaped.pop();
+        }
+    }
+
+    fn cue(&mut self, at: usize) {
+        let text = self.text;
+        let mut cue = [0; 4];
+        for (lower, byte) in cue.iter_mut().zip(after(text, at, 4)) {
+            *lower = byte.to_ascii_lowercase();
+        }
+        let found = match &cue {
+            [b':', b'/', b'/', _] => position::in_url(text, at),
+            b"curl" => position::in_curl(text, at),
+            b"mysq" => position::in_mysql(text, at),
+            b"sig=" => position::in_signed_url(text, at + "sig".len()),
+            b"ture" => position::in_signed_url(text, at + "ture".len()),
+            b"cook" => {
+                self.cues_done = position::in_cookies(text, at, &mut self.placed).unwrap_or(at);
+                None
+            }
+            b"priv" | b"\"kty" => return self.key(at),
+            [b'k', b'e', b'y', b'-' | b' '] if text[at] == b'K' && matches!(before(text, at, 2), b"E " | b"T ") => {
+                self.key(at);
+                self.name(at)
+            }
+            [b'k', b'e', b'y', _] | [b'p', b'w', b'd', _] => self.name(at),
+            b"secr" | b"toke" | b"pass" | b"auth" | b"cred" | b"bear" => self.name(at),
+            _ => None,
+        };
+        if let Some(found) = found {
+            // A command's other arguments may hold secrets of their own.
+            if !matches!(&cue, b"curl" | b"mysq") {
+                self.cues_done = found.range.end;
+            }
+            self.placed.push(found);
+        }
+    }
+
+    fn key(&mut self, at: usize) {
+        let (text, floor) = (self.text, self.keys_done);
+        if at >= floor {
+            let end = match text[at] {
+                b'K' => key_block::at_marker(text, at, floor, &mut self.shaped),
+                b'"' => position::in_web_key(text, at, floor, &mut self.shaped),
+                _ => key_block::at_putty_header(text, at, &mut self.shaped),
+            };
+            self.keys_done = end.unwrap_or(floor);
+        }
+    }
+
+    fn name(&mut self, at: usize) -> Option<Finding> {
+        let name = named::name_around(self.text, at);
+        self.cues_done = name.end;
+        position::in_netrc(self.text, name.clone()).or_else(|| named::value_of(self.text, name))
+    }
+}
+
+/// How much of the word at `word` belongs to an escape before it: `\n`, `\u003d`, `%3D`, a colour code.
+#[inline(always)]
+fn escape_length(text: &[u8], word: usize) -> Option<usize> {
+    match (text[word.checked_sub(1)?], text[word]) {
+        (b'\\', b'u') => Some(5),
+        (b'\\', b'x') => Some(3),
+        (b'\\', _) | (b'[', b'K') => Some(1),
+        (b'%', _) => Some(2),
+        (b'[' | b';', b'0'..=b'9' | b'm') => {
+            let digits = Alphabet::DIGIT.leading(after(text, word, 3));
+            (text.get(word + digits) == Some(&b'm')).then_some(digits + 1)
+        }
+        _ => None,
+    }
+}

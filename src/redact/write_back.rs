@@ -1,0 +1,91 @@
+//! Keeps masks off the disk. An agent that has read `token: [redacted:secret]` may save just that over the real value.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    LONGEST_RESULT, Redactor,
+    alphabet::before,
+    mask::{self, masks_in},
+};
+use crate::{
+    effects::WrittenText,
+    policy::{Objection, Rule},
+    ports::Files,
+    settings::Scope,
+};
+
+/// A mask is known again by this much of the text before it.
+const CONTEXT: usize = 16;
+const MOST_SHOWN: usize = 4096;
+/// Prose may quote a masked line, as a review of the file does.
+const PROSE: [&str; 4] = [".md", ".mdx", ".rst", ".adoc"];
+
+const ADVICE: &str = "The real value is still in the file, and you were shown a mask. Use the edit tool with an \
+    old_string and a new_string that both leave the mask out, or change other lines with sed. To duplicate or move \
+    a file, use cp or mv. If the value is meant to go, put something other than a mask in its place, such as the \
+    name of an environment variable.";
+
+/// Remembers the masks that the model was shown in files, so that a copy under another name is caught too.
+#[derive(Default)]
+pub struct WriteBack {
+    shown: FxHashSet<String>,
+}
+
+impl WriteBack {
+    pub fn note_shown(&mut self, original: &str, masked: &str) {
+        if self.shown.len() < MOST_SHOWN {
+            self.shown.extend(added_sightings(original, masked).take(MOST_SHOWN));
+        }
+    }
+
+    pub fn has_masks(written: &WrittenText) -> bool {
+        [&written.text].into_iter().chain(&written.replaces).any(|text| count_masks(text) > 0)
+    }
+
+    pub fn check(&self, written: &WrittenText, redactor: &Redactor, scope: &Scope, files: &dyn Files) -> Option<Objection> {
+        let WrittenText { path, text, replaces } = written;
+        let current = files.read_text(path, LONGEST_RESULT).unwrap_or_default();
+        let secrets = redactor.find(current.as_bytes());
+        let replaced = replaces.as_ref().unwrap_or(&current);
+
+        // An edit of what the model saw finds no such text in the file, and the host's error would not say why.
+        let edits_mask = !secrets.is_empty() && count_masks(replaced) > 0 && !current.contains(replaced.as_str());
+        let adds_mask = count_masks(text) > count_masks(replaced);
+        let loses_secret = || {
+            let mut values = secrets.iter().take(MOST_SHOWN).filter_map(|secret| current.get(secret.range.clone()));
+            values.any(|value| replaced.contains(value) && !text.contains(value))
+        };
+        let copies_mask = || {
+            let own: FxHashSet<_> = added_sightings(&current, &mask::apply(&current, &secrets)).collect();
+            added_sightings(&current, text).any(|sighting| own.contains(&sighting) || self.shown.contains(&sighting))
+        };
+        let is_prose = PROSE.iter().any(|ending| path.ends_with(ending));
+        (edits_mask || adds_mask && (loses_secret() || !is_prose && copies_mask())).then(|| {
+            let fault = format!("would put a mask in place of a real value in {}", scope.display(path));
+            Objection::new(Rule::MaskWriteBack, fault).advise(ADVICE)
+        })
+    }
+}
+
+fn count_masks(text: &str) -> usize {
+    masks_in(text.as_bytes()).count()
+}
+
+/// The masks of `text` that `original` does not spell out, each with what leads up to it.
+fn added_sightings(original: &str, text: &str) -> impl Iterator<Item = String> {
+    let sightings = |text: &str| -> Vec<_> { masks_in(text.as_bytes()).filter_map(|mask| sighting(text, mask)).collect() };
+    let literal: FxHashSet<_> = sightings(original).into_iter().collect();
+    sightings(text).into_iter().filter(move |sighting| !literal.contains(sighting))
+}
+
+/// Blanks are left out, since a copy may be indented or formatted anew. A mask alone on its line, as in a key block,
+/// is known by the line before.
+fn sighting(text: &str, mask: Range<usize>) -> Option<String> {
+    let lead = before(text.as_bytes(), mask.start, 8 * CONTEXT).trim_ascii_end();
+    let line = lead.rsplit(|&byte| byte == b'\n').next()?;
+    let context = line.iter().rev().filter(|byte| byte.is_ascii_graphic()).take(CONTEXT);
+    let context: String = context.map(|&byte| char::from(byte)).collect();
+    (context.len() >= 4).then(|| context + &text[mask])
+}
