@@ -62,11 +62,11 @@ async function classify(rows) {
 
 /**
  * The innermost program in the part of the command that was denied.
- * @param {{ span: Span, effects: { list: { span: Span, step: number | null }[], steps: { words: string[] }[] } }} explained
+ * @param {{ span: Span, list: { span: Span, step: number | null }[], steps: { words: string[] }[] }} explanation
  */
-function programAtFault({ span, effects }) {
-  const step = effects.list.findLast((effect) => effect.span.start === span.start && effect.span.end === span.end)?.step;
-  return effects.steps[step ?? -1]?.words[0] ?? '(the shell itself)';
+function programAtFault({ span, list, steps }) {
+  const step = list.findLast((effect) => effect.span.start === span.start && effect.span.end === span.end)?.step;
+  return steps[step ?? -1]?.words[0] ?? '(the shell itself)';
 }
 
 /** @param {Result[]} results @param {number} examples */
