@@ -11,14 +11,19 @@ pub fn anywhere(purpose: Purpose) -> Use {
 
 pub fn of_host(host: Option<Arg>, port: Option<Arg>) -> Use {
     let host = host.filter(|host| host.complete).map(|host| host.text);
-    request(host, port.filter(|port| port.complete).and_then(|port| port.text.parse().ok()))
+    Use::Network(request(host, port.filter(|port| port.complete).and_then(|port| port.text.parse().ok())))
+}
+
+pub fn of_url(value: Value, url: Arg) -> Use {
+    if url.text.starts_with(FILE_SCHEME) {
+        Use::Read(value.after(FILE_SCHEME.len()), Access::Contents)
+    } else {
+        Use::Network(connection_to(url))
+    }
 }
 
 /// The scheme may be left out, as curl allows.
-pub fn of_url(value: Value, url: Arg) -> Use {
-    if url.text.starts_with(FILE_SCHEME) {
-        return Use::Read(value.after(FILE_SCHEME.len()), Access::Contents);
-    }
+pub fn connection_to(url: Arg) -> Connection {
     let (scheme, rest) = url.text.split_once("://").unwrap_or(("http", url.text));
     let (authority, whole) = rest.split_once(['/', '?', '#']).map_or((rest, url.complete), |(start, _)| (start, true));
     let address = authority.rsplit_once('@').map_or(authority, |(_, address)| address);
@@ -29,8 +34,8 @@ pub fn of_url(value: Value, url: Arg) -> Use {
     }
 }
 
-fn request(host: Option<&str>, port: Option<u16>) -> Use {
-    Use::Network(Connection { purpose: Purpose::Request, host: host.map(String::from), port })
+fn request(host: Option<&str>, port: Option<u16>) -> Connection {
+    Connection { purpose: Purpose::Request, host: host.map(String::from), port }
 }
 
 fn usual_port(scheme: &str) -> Option<u16> {

@@ -70,6 +70,7 @@ impl<'a> Meaning<'a> {
             Prints::Basename => of_operand(Output::Basename),
             Prints::RealPath => of_operand(Output::RealPath),
             Prints::ProgramPath => of_operand(Output::ProgramPath),
+            Prints::Settings => Output::Unknown,
             Prints::Anything | Prints::Paths | Prints::InputLines => Output::Unknown,
         }
     }
@@ -98,7 +99,7 @@ impl<'a> Meaning<'a> {
             Role::Search => read(Access::Search),
             Role::Pack => read(Access::CopyTree),
             Role::Load => read(Access::Load),
-            Role::Mention => path.map(Use::Mention),
+            Role::Mention => path.filter(|&path| !self.is_excluded(path)).map(Use::Mention),
             Role::Data => {
                 let at = if arg.text.starts_with('@') { 0 } else { arg.text.find("=@")? + 1 };
                 self.use_of_value(Role::Read, value.after(at + 1))
@@ -109,6 +110,7 @@ impl<'a> Meaning<'a> {
             Role::Mkdir => write(Change::MakeDir),
             Role::Metadata => write(Change::Metadata),
             Role::Tree => write(Change::Tree),
+            Role::Rewrite => write(Change::Tree).filter(|_| !arg.text.is_empty()),
             Role::Beside => path.map(Use::WriteBeside),
             Role::Chdir | Role::Base => path.map(Use::ChangeDir),
             Role::Variable => Some(Use::SetVariable(value)),
@@ -155,6 +157,13 @@ impl<'a> Meaning<'a> {
             Does::Show => Use::Git(GitPart::ShowsContents),
             _ => return None,
         })
+    }
+
+    /// Whether the word is, or follows, a flag such as `--exclude` or `--ignore-pattern`.
+    fn is_excluded(&self, value: Value) -> bool {
+        let words = value.index().and_then(|index| self.line.args.get(index - 1..=index)).unwrap_or_default();
+        let excludes = |flag: &str| ["exclude", "ignore", "skip"].iter().any(|word| flag.contains(word));
+        words.iter().any(|word| word.text.starts_with('-') && excludes(word.text))
     }
 
     /// The words from the first operand that follows `value`.

@@ -15,6 +15,7 @@ mod tool_files;
 mod uses;
 mod vocabulary;
 
+pub use address::connection_to;
 use line::Line;
 use meaning::Meaning;
 use table::Named;

@@ -94,7 +94,7 @@ pub enum Use {
     /// Later uses are relative to this folder.
     ChangeDir(Value),
     Read(Value, Access),
-    /// A path that a tool is pointed at and may load: a hidden file is refused, and anything else is no concern.
+    /// A word that code is pointed at and may open. It matters only if it is a hidden file or a web address.
     Mention(Value),
     Write(Value, Change),
     /// Creates or replaces files in the folder of this path, under names that begin like its own: `gzip`, `sed -i.bak`.

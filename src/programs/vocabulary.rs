@@ -34,6 +34,8 @@ pub enum Role {
     Metadata,
     Tree,
     Beside,
+    /// A tree that a formatter rewrites. One that is wholly unknown is taken to be among the project's files.
+    Rewrite,
 
     Source,
     Dest,
@@ -135,6 +137,7 @@ pub enum Prints {
     Basename,
     RealPath,
     ProgramPath,
+    Settings,
 }
 
 /// How flags are spelt, where `-abc` is not simply three flags or `--name` must not be shortened.
