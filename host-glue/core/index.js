@@ -1,4 +1,4 @@
-// dsh-undo-guard/core: the guard without DSH. Its types are in index.d.ts.
+// dsh-undo-guard/core: the guard without DSH.
 
 import { Guard } from './guard.js';
 

@@ -1,5 +1,7 @@
 // What the core is told about where it runs.
 
+import { toJson } from './wasm.js';
+
 const path = process.getBuiltinModule('node:path');
 
 /**
@@ -13,7 +15,8 @@ function folder(name, value) {
 
 /** @param {import('./types.js').Options} options */
 export function setupOf({ workspace = process.cwd(), home, config, env = process.env, platform = process.platform }) {
-  if (platform !== 'linux' && platform !== 'darwin') throw new Error(`undo-guard runs on Linux and macOS, not ${platform}`);
+  if (platform !== 'linux' && platform !== 'darwin')
+    throw new Error(`undo-guard runs on Linux and macOS, not ${platform}`);
   return toJson({
     workspace: folder('workspace', workspace),
     home: folder('home', home ?? process.getBuiltinModule('node:os').homedir()),
@@ -21,14 +24,4 @@ export function setupOf({ workspace = process.cwd(), home, config, env = process
     env,
     platform,
   });
-}
-
-/**
- * JSON that Rust can read: half of a surrogate pair becomes U+FFFD, as it does on its way to the disk.
- * @param {unknown} value
- */
-export function toJson(value) {
-  const json = JSON.stringify(value);
-  if (!json.includes('\\ud')) return json;
-  return JSON.stringify(value, (_, item) => (typeof item === 'string' ? item.toWellFormed() : item));
 }

@@ -22,6 +22,16 @@ export function loadWasm(module = wasmModule()) {
 }
 
 /**
+ * JSON that Rust can read: half of a surrogate pair becomes U+FFFD, as it does on its way to the disk.
+ * @param {unknown} value
+ */
+export function toJson(value) {
+  const json = JSON.stringify(value);
+  if (!json.includes('\\ud')) return json;
+  return JSON.stringify(value, (_, item) => (typeof item === 'string' ? item.toWellFormed() : item));
+}
+
+/**
  * Holds one object of the core, and makes it anew when the instance has been replaced.
  * @template {{ free(): void }} T
  */

@@ -1,6 +1,6 @@
 // Carries text, tool results and messages through the core's filter.
 
-import { toJson } from '../core/setup.js';
+import { toJson } from '../core/wasm.js';
 import { putBytes, putText } from './input.js';
 import { KnownValues } from './known-values.js';
 

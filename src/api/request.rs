@@ -10,8 +10,10 @@ pub struct Request {
     pub session: Option<String>,
     pub turn: Option<u64>,
     pub proven: Proven,
-    /// A person has said yes to this call.
-    pub approved: bool,
+    /// What the person said, if the call was put to them.
+    pub approved: Option<bool>,
+    /// The session's sandbox mode, if a running tool asks to leave it.
+    pub escalation: Option<String>,
     /// Why the call could not be judged. It is then denied, and recorded like any other.
     pub failure: Option<String>,
 }

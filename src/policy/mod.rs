@@ -18,7 +18,7 @@ pub use verdict::{Category, Decision, Verdict};
 use crate::{
     effects::{Call, Effects},
     ports::Files,
-    settings::{OnIrreversible, Scope},
+    settings::{OnIrreversible, Scope, Settings},
 };
 
 /// All that a call is judged against.
@@ -27,6 +27,8 @@ pub struct Policy<'a> {
     pub hidden: &'a Hidden,
     pub files: &'a dyn Files,
     pub proven: Proven,
+    /// What the person said, if the call was put to them.
+    pub approved: Option<bool>,
 }
 
 impl Policy<'_> {
@@ -61,10 +63,24 @@ impl Policy<'_> {
             grants::adopt_unknown(self.scope, effects);
             return Verdict::allow(effects, grant);
         };
-        if settings.on_irreversible == OnIrreversible::Ask && gravest.rule.may_be_approved() {
+        if settings.on_irreversible == OnIrreversible::Ask
+            && gravest.rule.may_be_approved()
+            && self.approved != Some(false)
+        {
             grants::adopt_unknown(self.scope, effects);
-            return Verdict::ask(gravest, call, effects);
+            let asked = Verdict::ask(gravest, call, effects);
+            return if self.approved.is_some() { asked.approved() } else { asked };
         }
         Verdict::deny(gravest, call, effects)
     }
+}
+
+/// Whether an approval request for an allowed call may be answered in the person's place.
+///
+/// `escalation` is the session's sandbox mode if the tool asks to leave it. Only a file tool may, since the gate has
+/// seen all that it will do; and a session that is read-only is so by the person's choice.
+pub fn auto_approves(settings: &Settings, tool: &str, escalation: Option<&str>) -> bool {
+    let is_gated = settings.gate && !grants::lists_tool(&settings.extra_allow_tools, tool);
+    let may_escalate = |mode| is_gated && mode == "workspace-write" && matches!(tool, "write" | "edit");
+    settings.auto_approve && settings.gate && escalation.is_none_or(may_escalate)
 }

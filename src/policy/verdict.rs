@@ -80,8 +80,12 @@ impl Verdict {
         Self { decision: Decision::Ask, reason, grant: Grant::Approved, ..Self::deny(objection, call, effects) }
     }
 
+    pub fn is_denial(&self) -> bool {
+        self.decision == Decision::Deny
+    }
+
     /// What an `ask` becomes once a person has said yes.
-    pub fn approved(self) -> Self {
+    pub(super) fn approved(self) -> Self {
         Self { decision: Decision::Allow, rule: "approved", reason: "A person approved it.".into(), ..self }
     }
 

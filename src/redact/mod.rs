@@ -93,7 +93,9 @@ impl Redactor {
                 None => replace(text, |text| self.redact(text)),
             },
             Value::Array(items) => items.iter_mut().fold(false, |any, item| self.redact_field(name, item) | any),
-            Value::Object(fields) => fields.iter_mut().fold(false, |any, (name, item)| self.redact_field(name, item) | any),
+            Value::Object(fields) => {
+                fields.iter_mut().fold(false, |any, (name, item)| self.redact_field(name, item) | any)
+            }
             _ => false,
         }
     }

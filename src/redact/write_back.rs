@@ -44,7 +44,13 @@ impl WriteBack {
         [&written.text].into_iter().chain(&written.replaces).any(|text| count_masks(text) > 0)
     }
 
-    pub fn check(&self, written: &WrittenText, redactor: &Redactor, scope: &Scope, files: &dyn Files) -> Option<Objection> {
+    pub fn check(
+        &self,
+        written: &WrittenText,
+        redactor: &Redactor,
+        scope: &Scope,
+        files: &dyn Files,
+    ) -> Option<Objection> {
         let WrittenText { path, text, replaces } = written;
         let current = files.read_text(path, LONGEST_RESULT).unwrap_or_default();
         let secrets = redactor.find(current.as_bytes());
@@ -75,7 +81,8 @@ fn count_masks(text: &str) -> usize {
 
 /// The masks of `text` that `original` does not spell out, each with what leads up to it.
 fn added_sightings(original: &str, text: &str) -> impl Iterator<Item = String> {
-    let sightings = |text: &str| -> Vec<_> { masks_in(text.as_bytes()).filter_map(|mask| sighting(text, mask)).collect() };
+    let sightings =
+        |text: &str| -> Vec<_> { masks_in(text.as_bytes()).filter_map(|mask| sighting(text, mask)).collect() };
     let literal: FxHashSet<_> = sightings(original).into_iter().collect();
     sightings(text).into_iter().filter(move |sighting| !literal.contains(sighting))
 }

@@ -4,6 +4,7 @@ mod files;
 mod filter;
 mod guard;
 mod keeper;
+mod playground;
 mod sandbox;
 mod terminal;
 

@@ -1,6 +1,5 @@
 //! The part of the Guard that filters what reaches the model.
 
-
 use rustc_hash::FxHashMap;
 
 use crate::{

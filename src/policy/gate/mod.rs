@@ -46,9 +46,7 @@ pub(super) fn check(policy: &Policy, call: &Call, effects: &Effects) -> Vec<Obje
             Action::Catastrophe { what } => {
                 Some(Objection::new(Rule::Catastrophe, format!("would do damage beyond repair: {}", quote(what))))
             }
-            Action::LeaveSandbox => {
-                Some(Objection::new(Rule::LeaveSandbox, "asks to run outside the sandbox"))
-            }
+            Action::LeaveSandbox => Some(Objection::new(Rule::LeaveSandbox, "asks to run outside the sandbox")),
             Action::Unknown { doubt, what } => Some(not_understood(*doubt, &quote(what))),
         }
     };
@@ -83,7 +81,9 @@ fn not_understood(doubt: Doubt, what: &str) -> Objection {
         Doubt::Limit => (Rule::Limit, format!("is past a limit: {what}")),
         Doubt::Arguments => (Rule::BadArguments, format!("is malformed: {what}")),
         Doubt::Tool => (Rule::UnknownTool, format!("uses the tool `{what}`, whose effects are not known")),
-        Doubt::Ungated => (Rule::UngatedTool, format!("uses the tool `{what}`, which works where the gate cannot see it")),
+        Doubt::Ungated => {
+            (Rule::UngatedTool, format!("uses the tool `{what}`, which works where the gate cannot see it"))
+        }
     };
     Objection::new(rule, fault)
 }

@@ -99,7 +99,8 @@ impl KnownValues {
             let end = start + spelling.len();
             // A password that is a word or a number is not meant where it is part of a longer one.
             let is_part = |alphabet: Alphabet| {
-                let follows = alphabet.trailing(before(text, start, 1)) > 0 && !before(text, start, 2).starts_with(b"\\");
+                let follows =
+                    alphabet.trailing(before(text, start, 1)) > 0 && !before(text, start, 2).starts_with(b"\\");
                 spelling.len() < 12 && (follows || alphabet.has_at(text, end)) && alphabet.spells(spelling)
             };
             if !is_part(Alphabet::LETTER) && !is_part(Alphabet::DIGIT) && !mask::is_inside_mask(text, start) {

@@ -87,7 +87,9 @@ impl Output<'_> {
             _ if REMARKS.iter().any(|remark| line.starts_with(remark)) => true,
             Some((path, _)) => self.view.lists && self.names.locate(path).is_none(),
             // What `grep -l` prints. A line of context has a path before it too, but is no path itself.
-            None => self.view.lists || !self.view.omits_names && !line.contains(' ') && self.names.locate(line).is_some(),
+            None => {
+                self.view.lists || !self.view.omits_names && !line.contains(' ') && self.names.locate(line).is_some()
+            }
         }
     }
 }

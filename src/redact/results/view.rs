@@ -57,7 +57,8 @@ impl View {
         for step in &effects.steps {
             let searches = step.words.iter().any(|word| word.ends_with("grep") || word == "rg");
             for word in &step.words {
-                let letters = word.strip_prefix('-').filter(|rest| searches && !rest.starts_with('-')).unwrap_or_default();
+                let letters =
+                    word.strip_prefix('-').filter(|rest| searches && !rest.starts_with('-')).unwrap_or_default();
                 view.omits_names |= letters.contains('h') || word == "--no-filename";
                 view.shows_parts |= letters.contains('o') || word == "--only-matching";
                 view.diffs_words |= word.starts_with("--word-diff") || word.starts_with("--color-words");

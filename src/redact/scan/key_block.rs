@@ -28,7 +28,9 @@ pub fn at_marker(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findin
     let label = before(text, at, 40);
     let close = after(text, at + 3, 12);
     let dashes = close.iter().position(|&byte| byte == b'-')?;
-    if !(label.ends_with(b"PRIVATE ") || label.ends_with(b"SECRET ")) || !matches!(&close[..dashes], b"" | b" " | b" BLOCK") {
+    if !(label.ends_with(b"PRIVATE ") || label.ends_with(b"SECRET "))
+        || !matches!(&close[..dashes], b"" | b" " | b" BLOCK")
+    {
         return None;
     }
     let label = &label[label.iter().rposition(|&byte| byte == b'-')?..];
@@ -110,7 +112,8 @@ fn piece_at(text: &[u8], start: usize) -> (Range<usize>, Option<usize>) {
 fn start_of_body(text: &[u8], footer: usize, floor: usize) -> usize {
     let (mut start, mut end, mut gap) = (footer, footer, 2 * MOST_GAP + 1);
     while gap > 0 && end > floor {
-        let is_break = |&at: &usize| text[at] == b'\n' || text[at..].starts_with(b"\\n") || text[at..].starts_with(b"----");
+        let is_break =
+            |&at: &usize| text[at] == b'\n' || text[at..].starts_with(b"\\n") || text[at..].starts_with(b"----");
         let line_break = (floor..end).rfind(is_break);
         let piece = line_break.map_or(floor, |at| at + if text[at] == b'\\' { 2 } else { 1 }).min(end)..end;
         match runs(text, piece).find(|run| is_full_line(&text[run.clone()])) {
@@ -165,5 +168,7 @@ fn is_last_line(text: &[u8], run: &Range<usize>, piece: &Range<usize>) -> bool {
     let is_padded = line.len().is_multiple_of(4) && (line.ends_with(b"=") || line.starts_with(b"="));
     let is_odd = judge::oddness(line) >= 45;
     let follows_key = !before(text, run.start, 1).ends_with(b"-");
-    is_padded || follows_key && meets_footer && line.len().is_multiple_of(4) || is_odd && (meets_footer || rest.trim_ascii().is_empty())
+    is_padded
+        || follows_key && meets_footer && line.len().is_multiple_of(4)
+        || is_odd && (meets_footer || rest.trim_ascii().is_empty())
 }

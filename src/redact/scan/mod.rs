@@ -49,7 +49,8 @@ struct Scan<'a> {
 impl Scan<'_> {
     #[inline(always)]
     fn token(&mut self, word: usize) {
-        let found = self.matcher.token_at(word).or_else(|| self.matcher.token_at(word + escape_length(self.text, word)?));
+        let found =
+            self.matcher.token_at(word).or_else(|| self.matcher.token_at(word + escape_length(self.text, word)?));
         let Some(token) = found else { return };
         let (end, is_key) = (token.range.end, token.kind == key_block::KIND);
         self.shaped.push(token);

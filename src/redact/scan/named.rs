@@ -51,7 +51,9 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
     };
     let end = |limit| start + value_length(after(text, start, limit), quote, form);
     let value = &text[start..end(judge::SAMPLE)];
-    let is_call = quote.is_none() && matches!(after(text, start + value.len(), 1), b"(" | b"[" | b"<") && !text[start + value.len()..].starts_with(b"</");
+    let is_call = quote.is_none()
+        && matches!(after(text, start + value.len(), 1), b"(" | b"[" | b"<")
+        && !text[start + value.len()..].starts_with(b"</");
     if value.len() < 6 || is_call || value.iter().all(u8::is_ascii_lowercase) && value.len() < 8 {
         return None;
     }
@@ -69,11 +71,16 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
 }
 
 fn is_secret(promise: Promise, value: &[u8], form: Form) -> bool {
-    let is_random = |least| if form == Form::Bare { is_token(value, least) } else { judge::is_random(value, least) && !is_pattern(value) };
+    let is_random = |least| {
+        if form == Form::Bare { is_token(value, least) } else { judge::is_random(value, least) && !is_pattern(value) }
+    };
     match promise {
         Promise::BareKey => is_token(value, 24) && (form == Form::Setting || !Alphabet::UUID.spells(value)),
         Promise::SomeKey => is_token(value, 16),
-        Promise::Secret => is_random(if form == Form::Bare { 16 } else { 12 }) || form == Form::Setting && value.len() >= 10 && is_chosen(value, Form::Quoted),
+        Promise::Secret => {
+            is_random(if form == Form::Bare { 16 } else { 12 })
+                || form == Form::Setting && value.len() >= 10 && is_chosen(value, Form::Quoted)
+        }
         Promise::Password => is_random(12) || is_chosen(value, form),
     }
 }
@@ -99,20 +106,32 @@ fn is_chosen(value: &[u8], form: Form) -> bool {
         Form::Quoted => is_varied && !is_identifier,
         Form::Bare => is_varied && !is_identifier && !is_expression(value),
     };
-    is_literal && !value.contains(&b' ') && !is_pattern(value) && !judge::is_location(value) && judge::could_be_password(value)
+    is_literal
+        && !value.contains(&b' ')
+        && !is_pattern(value)
+        && !judge::is_location(value)
+        && judge::could_be_password(value)
 }
 
 fn is_expression(value: &[u8]) -> bool {
     let is_member = value.windows(2).any(|pair| pair[0] == b'.' && pair[1].is_ascii_alphabetic());
     let is_variable = Alphabet::WORD.spells(value) && value.contains(&b'_') && judge::oddness(value) < 45;
-    is_member || is_variable || matches!(value, [b'&' | b'*' | b'!' | b'@' | b'$' | b'^' | b'~' | b'+', ..] | [.., b'!']) && !value.iter().any(u8::is_ascii_digit) || contains(value, b"::") || contains(value, b"&&")
+    is_member
+        || is_variable
+        || matches!(value, [b'&' | b'*' | b'!' | b'@' | b'$' | b'^' | b'~' | b'+', ..] | [.., b'!'])
+            && !value.iter().any(u8::is_ascii_digit)
+        || contains(value, b"::")
+        || contains(value, b"&&")
 }
 
 /// A regular expression, a format string, a version range, or code between two string literals.
 fn is_pattern(value: &[u8]) -> bool {
     const SIGNS: [&[u8]; 10] = [b"\\d", b"\\w", b"\\s", b"\\x", b"\\u", b"a-z", b"0-9", b"(?", b".*", b"%s"];
     SIGNS.iter().any(|sign| contains(value, sign))
-        || matches!(value, [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..] | [b'+', .., b'+'] | [b',' | b')' | b';', ..])
+        || matches!(
+            value,
+            [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..] | [b'+', .., b'+'] | [b',' | b')' | b';', ..]
+        )
         || value.contains(&b'{') && value.contains(&b'}') && judge::oddness(value) < 45
 }
 
@@ -134,7 +153,8 @@ fn separator(text: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
     let closed = closed + usize::from(quote.is_some() && after(text, closed, 1) == b"]");
     let at = skip_blanks(text, closed);
     let quoted_from = |start| Some(skip_space(text, start)).filter(|&at| opening_quote(text, at).1.is_some());
-    let assigned = |length| Some((Link::Assigned, quoted_from(at + length).unwrap_or_else(|| skip_blanks(text, at + length))));
+    let assigned =
+        |length| Some((Link::Assigned, quoted_from(at + length).unwrap_or_else(|| skip_blanks(text, at + length))));
     if let Some(start) = value_field(text, at) {
         return Some((Link::Assigned, start));
     }
@@ -195,7 +215,9 @@ fn value_length(rest: &[u8], quote: Option<u8>, form: Form) -> usize {
         (b'\\', _) => quote.is_none() || matches!(rest.get(at + 1), Some(b'"' | b'\'' | b'\\' | b'n' | b'r')),
         (byte, Some(quote)) => byte == quote,
         (b' ' | b'"' | b'\'' | b'`' | b';' | b'<' | b',' | b')', None) => true,
-        (b'&', None) => rest.get(at + 1 + Alphabet::DOTTED.leading(after(rest, at + 1, 32))).is_some_and(|next| matches!(next, b'=' | b';' | b'&')),
+        (b'&', None) => rest
+            .get(at + 1 + Alphabet::DOTTED.leading(after(rest, at + 1, 32)))
+            .is_some_and(|next| matches!(next, b'=' | b';' | b'&')),
         (b'(' | b'[' | b']' | b'}' | b'>', None) => form == Form::Bare,
         _ => false,
     };

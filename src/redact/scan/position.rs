@@ -62,7 +62,9 @@ pub fn is_basic_login(value: &[u8]) -> bool {
     let whole_groups = whole_groups.split(|&byte| byte == b'=').next().unwrap_or_default();
     STANDARD_NO_PAD.decode(whole_groups).is_ok_and(|login| {
         let password = login.splitn(2, |&byte| byte == b':').nth(1);
-        password.is_some() && login.iter().all(|&byte| byte >= b' ') && !judge::is_everyday(password.filter(|password| !password.is_empty()).unwrap_or(&login))
+        password.is_some()
+            && login.iter().all(|&byte| byte >= b' ')
+            && !judge::is_everyday(password.filter(|password| !password.is_empty()).unwrap_or(&login))
     })
 }
 
@@ -107,10 +109,18 @@ pub fn in_netrc(text: &[u8], word: Range<usize>) -> Option<Finding> {
     }
     let earlier = before(text, word.start, 160).split(u8::is_ascii_whitespace);
     // Line numbers may come between the words.
-    let mut earlier = earlier.rev().filter(|word| !word.is_empty() && !word.ends_with(b":") && !Alphabet::DIGIT.spells(word));
+    let mut earlier =
+        earlier.rev().filter(|word| !word.is_empty() && !word.ends_with(b":") && !Alphabet::DIGIT.spells(word));
     let (keyword, outer) = (earlier.nth(1)?, earlier.nth(1));
-    let is_entry = keyword == b"login" && outer.is_none_or(|outer| outer.ends_with(b"machine") || earlier.clone().count() == 0 || contains(before(text, word.start, 160), b"default"))
-        || keyword.ends_with(b"machine") && before(text, word.start, 80).contains(&b'.') && contains(after(text, word.end, 120), b"login ");
+    let is_entry = keyword == b"login"
+        && outer.is_none_or(|outer| {
+            outer.ends_with(b"machine")
+                || earlier.clone().count() == 0
+                || contains(before(text, word.start, 160), b"default")
+        })
+        || keyword.ends_with(b"machine")
+            && before(text, word.start, 80).contains(&b'.')
+            && contains(after(text, word.end, 120), b"login ");
     password_at(text, argument_at(text, word.end)?).filter(|_| is_entry)
 }
 
@@ -168,10 +178,13 @@ fn arguments(text: &[u8], at: usize, program: &str) -> impl Iterator<Item = Rang
     let is_command = text[at..].starts_with(program.as_bytes()) && after(text, name_end, 1) == b" ";
     let first = is_command.then(|| argument_at(text, name_end)).flatten();
     std::iter::successors(first, move |word| {
-        let is_quoted = matches!(text[word.start - 1], b'"' | b'\'') && text.get(word.end) == Some(&text[word.start - 1]);
+        let is_quoted =
+            matches!(text[word.start - 1], b'"' | b'\'') && text.get(word.end) == Some(&text[word.start - 1]);
         argument_at(text, word.end + usize::from(is_quoted))
     })
-    .take_while(move |word| word.start < at + REACH && !matches!(&text[word.clone()], b"|" | b"&&" | b"curl" | b"mysql"))
+    .take_while(move |word| {
+        word.start < at + REACH && !matches!(&text[word.clone()], b"|" | b"&&" | b"curl" | b"mysql")
+    })
 }
 
 /// The next word on the line or its continuation, without its quotes.

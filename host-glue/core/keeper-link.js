@@ -1,0 +1,53 @@
+// The caller's side of the Keeper. Nothing of it is loaded until a job is sent.
+
+import { wasmModule } from './wasm.js';
+
+/** @import { Jobs } from './history.js' */
+
+export class KeeperLink {
+  #options;
+  /** @type {Promise<import('../keeper/client.js').KeeperClient> | undefined} */
+  #client;
+
+  /**
+   * @param {string} setup
+   * @param {import('./types.js').Options['onProgress']} onProgress
+   */
+  constructor(setup, onProgress) {
+    this.#options = { setup: JSON.parse(setup), onProgress };
+  }
+
+  /**
+   * Jobs run in the order in which they were sent.
+   * @template {keyof Jobs} Name
+   * @param {Name} job
+   * @param {Jobs[Name][0]} [fields]
+   * @returns {Promise<Jobs[Name][1]>}
+   */
+  async send(job, fields) {
+    this.#client ??= import('../keeper/client.js').then(
+      ({ KeeperClient }) => new KeeperClient({ ...this.#options, module: wasmModule() }),
+    );
+    return (await this.#client).send({ ...fields, job });
+  }
+
+  /**
+   * For a job whose failure must not fail the call that it belongs to.
+   * @template {keyof Jobs} Name
+   * @param {Name} job
+   * @param {Jobs[Name][0]} fields
+   */
+  async post(job, fields) {
+    try {
+      await this.send(job, fields);
+    } catch (error) {
+      console.error(`[undo-guard] ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
+  async close() {
+    const client = this.#client;
+    this.#client = undefined;
+    await (await client)?.close();
+  }
+}
