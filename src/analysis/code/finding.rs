@@ -2,8 +2,11 @@
 
 use crate::{
     effects::{Access, Action, Change, Source},
+    paths,
     ports::Files,
+    programs::Arg,
     settings::Scope,
+    shell,
 };
 
 /// Where a program is started.
@@ -56,9 +59,40 @@ pub struct Commands {
 /// The shell variable that stands in [`Commands::text`] for a value that is only known at run time.
 pub const RUNTIME_VALUE: &str = "RUNTIME_VALUE";
 
+/// Stands in a text for a part that is only known at run time.
+pub(super) const HOLE: char = '\0';
+
+impl Commands {
+    /// `text` may have holes.
+    pub(super) fn new(text: &str, dir: Option<String>, best_effort: bool) -> Self {
+        Self { text: text.replace(HOLE, &format!("${{{RUNTIME_VALUE}}}")), dir, best_effort }
+    }
+}
+
+/// `args` as shell text.
+pub fn command_line(args: &[Arg]) -> String {
+    let word = |arg: &Arg| match arg.complete {
+        true => shell::quote(arg.text).into(),
+        false => format!("{}\"${RUNTIME_VALUE}\"", shell::quote(arg.text)),
+    };
+    args.iter().map(word).collect::<Vec<String>>().join(" ")
+}
+
+impl Finding {
+    /// Commands that stand in a task file.
+    pub(super) fn task(commands: Commands, file: &str, line: usize, name: &str) -> Self {
+        let source = Source { file: Some(file.into()), line, excerpt: name.into(), scanned: false };
+        Self { what: Found::Shell(commands), source: Some(source) }
+    }
+}
+
 impl Context<'_> {
+    pub(super) fn absolute(&self, path: &str) -> Option<String> {
+        Some(paths::join(if path.starts_with('/') { "/" } else { self.dir? }, path))
+    }
+
     /// The value that the command gave the variable: `Some(None)` if it is only known at run time.
-    pub(crate) fn exported(&self, name: &str) -> Option<Option<&str>> {
+    pub(in crate::analysis) fn exported(&self, name: &str) -> Option<Option<&str>> {
         self.exported.iter().rev().find(|(key, _)| key == name).map(|(_, value)| value.as_deref())
     }
 }

@@ -2,19 +2,28 @@
 //!
 //! Nothing here calls the shell analysis. Commands that are found go back to the caller as [`Found::Shell`].
 
+mod awk;
 mod finding;
+mod just;
+mod make;
+mod package;
+mod script;
+mod sed;
 
+pub(super) use finding::command_line;
 pub use finding::{Commands, Context, Finding, Found, RUNTIME_VALUE, Target};
+pub use just::just;
+pub use make::make;
+pub use package::{Members, package_script};
+pub use script::path_literals;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    /// TypeScript too.
-    JavaScript,
-    Ruby,
-    Perl,
-    Php,
-}
+pub use crate::programs::{Arg, Language};
+use crate::{
+    effects::{Action, Doubt},
+    ports::Files,
+};
+
+const MOST_SOURCE_BYTES: usize = 4 << 20;
 
 /// What an interpreter is asked to run.
 #[derive(Clone, Copy, Debug)]
@@ -23,50 +32,33 @@ pub enum Entry<'a> {
     Inline(&'a str),
     /// A path, absolute or from the working folder. A file that does not exist has no findings.
     File(&'a str),
-    /// The name after `python -m`. Only the project's own modules are read.
+    /// The name after `python -m` or `node -r`. Only the project's own modules are read.
     Module(&'a str),
 }
 
-/// A word of a command. If it is not `exact`, `text` is only how it begins.
-#[derive(Clone, Copy, Debug)]
-pub struct Arg<'a> {
-    pub text: &'a str,
-    pub exact: bool,
+/// What the code does, in any language but the shell's.
+pub fn script(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
+    let scan = match language {
+        Language::Sed => sed::scan,
+        Language::Awk => awk::scan,
+        _ => return script::scan(language, entry, context),
+    };
+    match entry {
+        Entry::Inline(program) => scan(program).into_iter().map(Finding::from).collect(),
+        Entry::File(path) | Entry::Module(path) => {
+            let Some(path) = context.absolute(path) else { return Vec::new() };
+            let found = read_source(&path, context.files).map_or_else(|too_large| vec![too_large], |text| scan(&text));
+            found.into_iter().map(Finding::from).collect()
+        }
+    }
 }
 
-pub fn script(_language: Language, _entry: Entry, _context: &Context) -> Vec<Finding> {
-    Vec::new()
-}
-
-pub fn path_literals(_language: Language, _text: &str) -> Vec<String> {
-    Vec::new()
-}
-
-pub fn sed(_program: &str) -> Vec<Finding> {
-    Vec::new()
-}
-
-pub fn awk(_program: &str) -> Vec<Finding> {
-    Vec::new()
-}
-
-pub fn package_script(_name: &str, _args: &[Arg], _members: Members, _context: &Context) -> Option<Vec<Finding>> {
-    None
-}
-
-/// The packages of a monorepo in which a script is run.
-#[derive(Clone, Copy, Debug)]
-pub enum Members<'a> {
-    Nearest,
-    All,
-    /// By name, glob or folder, as after `--filter` or `--workspace`.
-    Matching(&'a str),
-}
-
-pub fn make(_args: &[Arg], _context: &Context) -> Vec<Finding> {
-    Vec::new()
-}
-
-pub fn just(_args: &[Arg], _context: &Context) -> Vec<Finding> {
-    Vec::new()
+/// The text of a file, with plain line ends. It is empty if there is no such file, and refused if it is too large.
+fn read_source(path: &str, files: &dyn Files) -> Result<String, Found> {
+    let text = files.read_text(path, MOST_SOURCE_BYTES + 4).unwrap_or_default();
+    if text.len() > MOST_SOURCE_BYTES {
+        let what = format!("{path} is over {} MiB, too large to be read before it runs", MOST_SOURCE_BYTES >> 20);
+        return Err(Found::Action(Action::unknown(Doubt::Limit, what)));
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
 }

@@ -1,5 +1,6 @@
 //! Finds a repository on the disk the way git does.
 
+use super::config::Config;
 use crate::{
     paths::{self, Follow},
     ports::{FileKind, Files},
@@ -58,11 +59,15 @@ impl Repository {
         std::iter::once(self.common_dir.as_str()).chain(apart.then_some(self.git_dir.as_str()))
     }
 
+    pub fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
     fn vouches_for_work_tree(&self, scope: &Scope, files: &dyn Files) -> bool {
         let marker = paths::join(&self.work_tree, ".git");
-        if self.git_dir != self.common_dir {
-            let is_linked = paths::parent(&self.git_dir) == Some(&paths::join(&self.common_dir, "worktrees"));
-            return is_linked
+        if self.is_linked() {
+            let is_registered = paths::parent(&self.git_dir) == Some(&paths::join(&self.common_dir, "worktrees"));
+            return is_registered
                 && is_git_dir(&self.common_dir, files)
                 && pointer(&self.git_dir, "gitdir", scope, files) == Some(marker);
         }
@@ -71,9 +76,9 @@ impl Repository {
 
     /// A submodule's git directory names its work tree in `core.worktree`.
     fn named_work_tree(&self, scope: &Scope, files: &dyn Files) -> Option<String> {
-        let config = files.read_text(&paths::join(&self.git_dir, "config"), 1 << 16)?;
-        let named = config.lines().find_map(|line| line.trim().strip_prefix("worktree")?.trim().strip_prefix('='))?;
-        Some(real(&self.git_dir, named.trim(), scope, files))
+        let mut config = Config::default();
+        config.read(&paths::join(&self.git_dir, "config"), scope, files);
+        Some(real(&self.git_dir, config.get("core.worktree")?, scope, files))
     }
 }
 

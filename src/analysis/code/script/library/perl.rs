@@ -1,0 +1,48 @@
+use super::{super::syntax, Dialect, Does::*, ENVIRONMENT, GLOBAL, Known::*, TEXT};
+use crate::effects::{Access, Change};
+
+pub static PERL: Dialect = Dialect {
+    syntax: &syntax::PERL,
+    network_fakes: "Test.LWP.UserAgent Test.Mock.LWP",
+    module_suffixes: &[".pm", ""],
+    module_roots: &[".", "lib"],
+    rows: &[
+        ("LWP.Simple", "get head getstore getprint mirror", Request(0)),
+        (
+            "LWP.UserAgent.new HTTP.Tiny.new Mojo.UserAgent.new WWW.Mechanize.new",
+            "get post put patch delete head request mirror post_form",
+            ClientRequest,
+        ),
+        ("IO.Socket.INET IO.Socket.IP IO.Socket.SSL Net.FTP Net.SMTP Net.Telnet", "new", Connect),
+        // `perl -MLWP::Simple` imports these from the command line.
+        (GLOBAL, "get getstore getprint", Fetch),
+        (GLOBAL, "connect", Service),
+        (GLOBAL, "open", OpenHandle),
+        ("IO.File", "new", Open),
+        ("File.Slurp File.Slurper <text>", "read_file read_text slurp slurp_utf8", Read(Access::Contents)),
+        ("File.Slurp File.Slurper <text>", "write_file write_text spew spew_utf8", Write(Change::InPlace)),
+        (GLOBAL, "unlink rmdir", Write(Change::Remove)),
+        ("File.Path <text>", "rmtree remove_tree", Write(Change::Remove)),
+        (GLOBAL, "mkdir", Write(Change::MakeDir)),
+        ("File.Path <text>", "mkpath make_path", Write(Change::MakeDir)),
+        ("File.Copy", "copy cp", Copy(Access::Contents, Change::InPlace)),
+        ("File.Copy", "move mv", Move),
+        (GLOBAL, "rename", Move),
+        (GLOBAL, "symlink link", Link),
+        (GLOBAL, "chdir", ChangeDir),
+        (GLOBAL, "system exec readpipe", Run),
+        (GLOBAL, "eval", Eval),
+        (GLOBAL, "require do", Include),
+        ("lib", "", AddModuleRoot),
+        ("MIME.Base64", "decode_base64", Decode),
+        (GLOBAL, "pack", Decode),
+        ("File.Spec Path.Tiny", "catfile catdir path", Join),
+        ("File.Basename", "dirname", Dirname),
+        (GLOBAL, "glob", ExpandHome),
+        (GLOBAL, "sprintf", Format),
+        (GLOBAL, "$ENV", Is(Library(ENVIRONMENT))),
+        ("$FindBin", "Bin RealBin", Is(ThisDir)),
+        (GLOBAL, "__FILE__", Is(ThisFile)),
+        (TEXT, "child", Join),
+    ],
+};

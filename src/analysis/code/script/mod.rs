@@ -1,0 +1,187 @@
+//! Scans Python, JavaScript, TypeScript, Ruby, Perl and PHP.
+//!
+//! The code is walked once, as if every branch were taken, with values that are only partly known. Functions are
+//! walked where they are called, so an imported module counts for what is used of it. What a library's function does
+//! comes from a table.
+
+mod calls;
+mod cursor;
+mod definitions;
+mod deeds;
+mod expressions;
+mod imports;
+mod library;
+mod modules;
+mod names;
+mod strings;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod value;
+
+use std::{rc::Rc, sync::OnceLock};
+
+use cursor::{Cursor, Origin, Unit};
+use library::Library;
+use modules::Modules;
+use names::Frame;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokens::Kind;
+use value::{Arguments, Function, Value};
+
+use super::{Context, Entry, Finding, Found, Language, finding::HOLE};
+use crate::{
+    effects::{Action, Doubt, Source},
+    paths,
+};
+
+/// Expressions within expressions, counted through calls and imports.
+const MOST_DEPTH: usize = 128;
+const MOST_FINDINGS: usize = 2000;
+/// The tokens that may be walked again, for functions that are called with other arguments and for evaluated strings.
+const REPEAT_BUDGET: usize = 200_000;
+
+struct Scan<'a> {
+    context: &'a Context<'a>,
+    library: &'static Library,
+    findings: Vec<Finding>,
+    frames: Vec<Frame>,
+    modules: Modules,
+    /// The program's working folder, which it can change.
+    dir: Value,
+    home: Value,
+    /// The names of the functions and modules that stand-ins have replaced.
+    mocked: FxHashSet<String>,
+    network_is_faked: bool,
+    /// What each function gave back when it was last walked, by its unit's address and its first token.
+    results: FxHashMap<(*const Unit, usize), Value>,
+    /// Keeps those addresses from being used again.
+    units: Vec<Rc<Unit>>,
+    /// What the function that is being walked gives back.
+    returned: Value,
+    /// The entry's functions. A framework may call any of them.
+    entry_functions: Vec<Rc<Function>>,
+    repeat_budget: usize,
+    depth: usize,
+}
+
+pub(super) fn scan(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
+    let Some(library) = library_of(language) else { return Vec::new() };
+    let mut scan = Scan::new(library, context);
+    match entry {
+        Entry::Inline(text) => scan.run_inline(text),
+        Entry::File(path) => scan.run_file(path),
+        Entry::Module(name) => scan.run_module(name),
+    }
+    // Callers tend to come after what they call, and they know its arguments.
+    while let Some(function) = scan.entry_functions.pop() {
+        scan.invoke(&function, &Arguments::default());
+    }
+    scan.findings
+}
+
+/// The strings in `text` that could be paths. Those that follow the home folder are also given joined, from `~`.
+pub fn path_literals(language: Language, text: &str) -> Vec<String> {
+    let Some(library) = library_of(language) else { return Vec::new() };
+    let unit = Unit::new(text, Origin::default(), library);
+    let mut cursor = Cursor::new(&unit, unit.all(), 0);
+    let (mut literals, mut below_home) = (Vec::new(), None);
+    while !cursor.is_done() {
+        if cursor.ends_statement() || below_home.as_ref().is_some_and(|path: &String| path.len() > 256) {
+            below_home = None;
+        }
+        if matches!(cursor.kind(), Kind::Text { .. }) {
+            let literal = cursor.take_text();
+            below_home = below_home.map(|dir| if literal.is_empty() { dir } else { format!("{dir}/{}", literal.trim_start_matches('/')) });
+            literals.extend(below_home.clone().into_iter().chain([literal]));
+        } else if matches!(cursor.take_word(), "homedir" | "HOME") {
+            below_home = Some("~".into());
+        }
+    }
+    literals.retain(|text| text.contains(['.', '/']) && !text.contains(['\n', HOLE]) && text.len() < 4096);
+    literals
+}
+
+fn library_of(language: Language) -> Option<&'static Library> {
+    static LIBRARIES: [OnceLock<Library>; 5] = [const { OnceLock::new() }; 5];
+    let (index, dialect) = match language {
+        Language::Python => (0, &library::PYTHON),
+        Language::JavaScript => (1, &library::JAVASCRIPT),
+        Language::Ruby => (2, &library::RUBY),
+        Language::Perl => (3, &library::PERL),
+        Language::Php => (4, &library::PHP),
+        Language::Shell | Language::Sed | Language::Awk => return None,
+    };
+    Some(LIBRARIES[index].get_or_init(|| Library::new(dialect)))
+}
+
+impl<'a> Scan<'a> {
+    fn new(library: &'static Library, context: &'a Context<'a>) -> Self {
+        let known = |text: Option<&str>| text.map_or(Value::Unknown, Value::text);
+        Self {
+            context,
+            library,
+            findings: Vec::new(),
+            frames: Vec::new(),
+            modules: Modules::new(library.dialect, context),
+            dir: known(context.dir),
+            home: known(context.exported("HOME").unwrap_or(Some(&context.scope.home))),
+            mocked: FxHashSet::default(),
+            network_is_faked: false,
+            results: FxHashMap::default(),
+            units: Vec::new(),
+            returned: Value::Unknown,
+            entry_functions: Vec::new(),
+            repeat_budget: REPEAT_BUDGET,
+            depth: 0,
+        }
+    }
+
+    fn syntax(&self) -> &'static syntax::Syntax {
+        self.library.dialect.syntax
+    }
+
+    /// `path` made absolute, if that can be done.
+    fn absolute(&self, path: &str) -> Option<String> {
+        if path.starts_with('/') { Some(paths::join("/", path)) } else { Some(paths::join(self.dir.exact_text()?, path)) }
+    }
+
+    /// Whether `tokens` more may be walked a second time.
+    fn may_repeat(&mut self, tokens: usize) -> bool {
+        let left = self.repeat_budget.checked_sub(tokens + 8);
+        self.repeat_budget = left.unwrap_or(self.repeat_budget);
+        left.is_some()
+    }
+
+    fn report(&mut self, site: &Site, what: Found) {
+        let count = self.findings.len();
+        if count > MOST_FINDINGS || self.findings.iter().any(|finding| finding.what == what) {
+            return;
+        }
+        let too_many = || Action::unknown(Doubt::Limit, format!("the code names over {MOST_FINDINGS} files and commands"));
+        let what = if count == MOST_FINDINGS { Found::Action(too_many()) } else { what };
+        let source = Source {
+            file: site.unit.origin.path.clone(),
+            line: site.unit.line_of(site.token),
+            excerpt: format!("{}(…)", site.name),
+            scanned: true,
+        };
+        self.findings.push(Finding { what, source: Some(source) });
+    }
+}
+
+/// A call in the code.
+struct Site<'u> {
+    unit: &'u Rc<Unit>,
+    token: usize,
+    frame: value::FrameId,
+    /// What is called, by its library's name for it.
+    name: &'u str,
+}
+
+impl<'u> Cursor<'u> {
+    fn site(&self, name: &'u str) -> Site<'u> {
+        Site { unit: self.unit, token: self.at.min(self.end), frame: self.frame, name }
+    }
+}
