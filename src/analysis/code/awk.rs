@@ -45,8 +45,12 @@ impl<'a> Scan<'a> {
                 (Token::Word("getline"), [Token::Sign(b'<'), file @ ..] | [_, Token::Sign(b'<'), file @ ..]) => {
                     self.open(&self.text(file), false);
                 }
-                (Token::Word(name), [Token::Sign(b'='), value @ ..]) => drop(self.variables.insert(name, self.text(value))),
-                (Token::Sign(b'|'), [Token::Word("getline"), ..]) => self.run(&self.text(&tokens[operand_start..index])),
+                (Token::Word(name), [Token::Sign(b'='), value @ ..]) => {
+                    drop(self.variables.insert(name, self.text(value)))
+                }
+                (Token::Sign(b'|'), [Token::Word("getline"), ..]) => {
+                    self.run(&self.text(&tokens[operand_start..index]))
+                }
                 (Token::Sign(b'|'), _) => self.run(&self.text(after)),
                 (Token::Sign(b'>'), _) if printing_at == Some(depth) => self.open(&self.text(after), true),
                 (Token::Sign(b'(' | b'['), _) => depth += 1,
@@ -103,7 +107,11 @@ impl<'a> Scan<'a> {
             }
             Some((start, _)) => Target::Below(start.rfind('/').map_or(".", |slash| &start[..=slash]).into()),
         };
-        self.found.push(if writes { Found::Write(target, Change::InPlace) } else { Found::Read(target, Access::Contents) });
+        self.found.push(if writes {
+            Found::Write(target, Change::InPlace)
+        } else {
+            Found::Read(target, Access::Contents)
+        });
     }
 }
 

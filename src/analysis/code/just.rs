@@ -36,8 +36,14 @@ pub fn just(args: &[Arg], context: &Context) -> Vec<Finding> {
             word => words.push(if arg.complete { word } else { "\0" }),
         }
     }
-    let usual = context.dir.into_iter().flat_map(paths::ancestors).flat_map(|dir| USUAL_NAMES.map(|name| paths::join(dir, name)));
-    let Some(path) = file.into_iter().chain(usual).find(|path| context.files.kind(path).is_some()) else { return Vec::new() };
+    let usual = context
+        .dir
+        .into_iter()
+        .flat_map(paths::ancestors)
+        .flat_map(|dir| USUAL_NAMES.map(|name| paths::join(dir, name)));
+    let Some(path) = file.into_iter().chain(usual).find(|path| context.files.kind(path).is_some()) else {
+        return Vec::new();
+    };
     match read_source(&path, context.files) {
         Ok(text) => Justfile::parse(&text).run(&words, &path, context),
         Err(too_large) => vec![too_large.into()],
@@ -58,7 +64,8 @@ impl<'a> Justfile<'a> {
                     None => justfile.variables.insert(name.trim_start_matches("export ").trim(), literal(value)),
                 };
                 current = None;
-            } else if let Some((header, dependencies)) = line.split_once(':').filter(|_| !line.starts_with(['#', '['])) {
+            } else if let Some((header, dependencies)) = line.split_once(':').filter(|_| !line.starts_with(['#', '[']))
+            {
                 let mut words = header.trim_start_matches('@').split_whitespace();
                 current = words.next();
                 justfile.first = justfile.first.or(current);
@@ -71,7 +78,8 @@ impl<'a> Justfile<'a> {
     }
 
     fn run(&self, mut words: &[&'a str], path: &str, context: &Context) -> Vec<Finding> {
-        let mut pending: Vec<(&str, &[&str])> = Vec::from_iter(self.first.filter(|_| words.is_empty()).map(|name| (name, &[][..])));
+        let mut pending: Vec<(&str, &[&str])> =
+            Vec::from_iter(self.first.filter(|_| words.is_empty()).map(|name| (name, &[][..])));
         while let [name, rest @ ..] = words {
             let name = self.aliases.get(name).unwrap_or(name);
             let parameters = self.recipes.get(name).map_or(&[][..], |recipe| &recipe.parameters);
@@ -91,19 +99,34 @@ impl<'a> Justfile<'a> {
         findings
     }
 
-    fn recipe_findings(&self, name: &str, recipe: &Recipe, given: &[&str], path: &str, context: &Context) -> Vec<Finding> {
+    fn recipe_findings(
+        &self,
+        name: &str,
+        recipe: &Recipe,
+        given: &[&str],
+        path: &str,
+        context: &Context,
+    ) -> Vec<Finding> {
         let Some(&(first_number, first)) = recipe.lines.first() else { return Vec::new() };
         let indent = &first[..first.len() - first.trim_start().len()];
-        let lines = recipe.lines.iter().map(|&(_, line)| self.fill(line.strip_prefix(indent).unwrap_or(line), recipe, given));
+        let lines =
+            recipe.lines.iter().map(|&(_, line)| self.fill(line.strip_prefix(indent).unwrap_or(line), recipe, given));
         let body = lines.collect::<Vec<_>>().join("\n");
         let dir = paths::parent(path);
-        let task = |text: &str, line| Finding::task(Commands::new(text, dir.map(String::from), text.contains(HOLE)), path, line, name);
+        let task = |text: &str, line| {
+            Finding::task(Commands::new(text, dir.map(String::from), text.contains(HOLE)), path, line, name)
+        };
         let Some(interpreter) = first.trim_start().strip_prefix("#!") else {
             let joined = body.replace("\\\n", " ");
             let commands = joined.lines().map(|line| line.trim_start_matches(['@', '-', ' ']));
             return commands.zip(&recipe.lines).map(|(command, &(number, _))| task(command, number)).collect();
         };
-        let languages = [("python", Language::Python), ("node", Language::JavaScript), ("ruby", Language::Ruby), ("perl", Language::Perl)];
+        let languages = [
+            ("python", Language::Python),
+            ("node", Language::JavaScript),
+            ("ruby", Language::Ruby),
+            ("perl", Language::Perl),
+        ];
         match languages.into_iter().find(|(program, _)| interpreter.contains(program)) {
             Some((_, language)) => script(language, Entry::Inline(&body), &Context { dir, ..*context }),
             None => vec![task(&body, first_number)],
@@ -113,7 +136,9 @@ impl<'a> Justfile<'a> {
     /// Puts values in place of `{{ … }}`.
     fn fill(&self, line: &str, recipe: &Recipe, given: &[&str]) -> String {
         let (mut filled, mut rest) = (String::new(), line);
-        while let Some((before, (name, after))) = rest.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?))) {
+        while let Some((before, (name, after))) =
+            rest.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?)))
+        {
             let value = self.value(name.trim(), recipe, given);
             filled.extend([before, if value.len() > LONGEST_VALUE { "\0" } else { &value }]);
             rest = after;
@@ -139,6 +164,7 @@ impl<'a> Justfile<'a> {
 
 /// The text of an expression that is one string, and otherwise a hole.
 fn literal(expression: &str) -> &str {
-    let inside = |quote| expression.trim().strip_prefix(quote)?.strip_suffix(quote).filter(|text: &&str| !text.contains(quote));
+    let inside =
+        |quote| expression.trim().strip_prefix(quote)?.strip_suffix(quote).filter(|text: &&str| !text.contains(quote));
     inside('"').or_else(|| inside('\'')).unwrap_or("\0")
 }

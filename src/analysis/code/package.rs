@@ -74,7 +74,8 @@ impl Package {
             true => vec![pattern.replace("**", "*"), pattern.replace("**", "*/*")],
             false => vec![pattern.into()],
         });
-        let dirs = patterns.flat_map(|pattern| glob::expand(context.files, &self.dir, &pattern, false).unwrap_or_default());
+        let dirs =
+            patterns.flat_map(|pattern| glob::expand(context.files, &self.dir, &pattern, false).unwrap_or_default());
         dirs.filter_map(|dir| Self::read(&paths::join(&self.dir, &dir), context)).take(MOST_MEMBERS).collect()
     }
 
@@ -87,7 +88,8 @@ impl Package {
         let filter = filter.trim_matches(['{', '}']);
         let name = self.manifest.get("name").and_then(Value::as_str).unwrap_or_default();
         let matches = |pattern: &str, text: &str| glob::matches(&pattern.replace('/', ":"), &text.replace('/', ":"));
-        let is_folder = context.absolute(filter).is_some_and(|dir| matches(&dir, &self.dir) || paths::is_within(&self.dir, &dir));
+        let is_folder =
+            context.absolute(filter).is_some_and(|dir| matches(&dir, &self.dir) || paths::is_within(&self.dir, &dir));
         matches(filter, name) || matches(filter, paths::name(name)) || is_folder
     }
 }

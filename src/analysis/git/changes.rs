@@ -152,12 +152,17 @@ impl Run<'_> {
         let is_no_revision = (arg.text.starts_with('.') && !arg.text.starts_with("...")) || arg.text.starts_with('/');
         let is_file = || self.spelt(arg.text).is_some_and(|path| files.kind(&path).is_some());
         let is_ref = |dir: &str| {
-            let is_loose = ["heads", "tags", "remotes"].iter().any(|kind| files.kind(&format!("{dir}/refs/{kind}/{}", arg.text)).is_some());
+            let is_loose = ["heads", "tags", "remotes"]
+                .iter()
+                .any(|kind| files.kind(&format!("{dir}/refs/{kind}/{}", arg.text)).is_some());
             let packed = || files.read_text(&format!("{dir}/packed-refs"), 1 << 22).unwrap_or_default();
-            is_loose || files.kind(&format!("{dir}/reftable")).is_some() || packed().contains(&format!("/{}\n", arg.text))
+            is_loose
+                || files.kind(&format!("{dir}/reftable")).is_some()
+                || packed().contains(&format!("/{}\n", arg.text))
         };
         let is_file_name = arg.text.contains(['.', '/']) && is_file();
-        arg.complete && (is_no_revision || is_file_name && self.repository().is_some_and(|found| !is_ref(&found.common_dir)))
+        arg.complete
+            && (is_no_revision || is_file_name && self.repository().is_some_and(|found| !is_ref(&found.common_dir)))
     }
 
     /// A new branch at `HEAD` leaves the working files as they are.

@@ -1,13 +1,7 @@
 //! Git's settings, from its files and from the command line.
 
 use super::Run;
-use crate::{
-    analysis::code::Context,
-    paths,
-    ports::Files,
-    programs::Arg,
-    settings::Scope,
-};
+use crate::{analysis::code::Context, paths, ports::Files, programs::Arg, settings::Scope};
 
 const MOST_FILE_BYTES: usize = 1 << 20;
 const MOST_FILES: usize = 16;
@@ -42,7 +36,7 @@ impl<'a> Run<'a> {
     pub(super) fn config(&self) -> &Config {
         self.config.get_or_init(|| {
             let Context { scope, files, .. } = *self.context;
-let mut config = Config::default();
+            let mut config = Config::default();
             let xdg = scope.absolute("~/.config/git/config");
             let own = self.repository().into_iter().flat_map(|found| {
                 [paths::join(&found.common_dir, "config"), paths::join(&found.git_dir, "config.worktree")]
@@ -70,7 +64,8 @@ let mut config = Config::default();
 
     /// The settings of this one run. A key that is only known at run time is empty.
     pub(super) fn overrides(&self) -> Vec<(String, Arg<'a>)> {
-        let variable = |name: &str| self.context.exported(name).map(|value| value.map_or(Arg::starting(""), Arg::known));
+        let variable =
+            |name: &str| self.context.exported(name).map(|value| value.map_or(Arg::starting(""), Arg::known));
         let numbered = (0..64).map_while(|index| {
             let key = variable(&format!("GIT_CONFIG_KEY_{index}"))?;
             Some((key.text.to_ascii_lowercase(), variable(&format!("GIT_CONFIG_VALUE_{index}"))?))

@@ -12,8 +12,7 @@ mod start;
 use std::cell::OnceCell;
 
 use config::Config;
-use repository::Repository;
-pub use repository::git_dirs;
+pub use repository::{Repository, git_dirs};
 
 use super::code::{Commands, Context, Finding, Found, Target, command_line};
 use crate::{
@@ -50,8 +49,17 @@ fn analyse_line(args: &[Arg], context: &Context, aliases: usize) -> Vec<Finding>
     let invocation = &programs::describe(args, None).unwrap_or_default();
     let (repository, config, dashes) = Default::default();
     let dir = start::working_dir(invocation, args, context);
-    let mut run =
-        Run { args, is_as_given: aliases == 0, invocation, context, dir, repository, config, dashes, findings: Vec::new() };
+    let mut run = Run {
+        args,
+        is_as_given: aliases == 0,
+        invocation,
+        context,
+        dir,
+        repository,
+        config,
+        dashes,
+        findings: Vec::new(),
+    };
     match run.alias().filter(|_| aliases < MOST_ALIASES) {
         Some((index, alias)) => match alias.strip_prefix('!') {
             Some(command) => run.shell_alias(command, index),
@@ -114,7 +122,9 @@ impl<'a> Run<'a> {
             Use::System => self.act(Action::System { what: self.name() }),
             Use::Tamper => self.act(Action::Tamper { what: self.name() }),
             Use::Git(_) | Use::ChangeDir(_) | Use::Mention(_) => {}
-            _ if self.invocation.subcommands.iter().any(|&index| !self.args[index].complete) => self.doubt(Doubt::Dynamic),
+            _ if self.invocation.subcommands.iter().any(|&index| !self.args[index].complete) => {
+                self.doubt(Doubt::Dynamic)
+            }
             _ => self.doubt(Doubt::Program),
         }
     }

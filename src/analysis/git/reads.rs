@@ -12,7 +12,10 @@ use crate::{
 pub enum Pathspec {
     Path(String),
     /// Paths below `dir` whose last component matches `name`.
-    Pattern { dir: String, name: String },
+    Pattern {
+        dir: String,
+        name: String,
+    },
     Exclusion,
 }
 
@@ -38,7 +41,10 @@ impl Run<'_> {
             Some(Pathspec::Exclusion) => return,
             None => {
                 let name = Some(paths::name(object.unwrap_or(arg.text)).into());
-                Found::Action(Action::Read { place: Place::Unknown { word: arg.text.into(), name }, access: Access::Search })
+                Found::Action(Action::Read {
+                    place: Place::Unknown { word: arg.text.into(), name },
+                    access: Access::Search,
+                })
             }
         };
         self.findings.push(found.into());

@@ -12,7 +12,7 @@ const POINTER_BYTES: usize = 4096;
 
 /// All paths are real.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Repository {
+pub struct Repository {
     pub work_tree: String,
     /// Holds this work tree's `HEAD` and index.
     pub git_dir: String,

@@ -21,16 +21,8 @@ const COMMAND_KEYS: &str = "core.editor core.pager core.sshcommand core.askpass 
 const LEADING_KEYS: &str = "core.hookspath core.worktree include.path includeif.*.path init.templatedir \
     credential.helper credential.*.helper protocol.allow protocol.ext.allow remote.*.vcs";
 
-const COMMAND_VARIABLES: [&str; 8] = [
-    "GIT_EDITOR",
-    "GIT_SEQUENCE_EDITOR",
-    "EDITOR",
-    "VISUAL",
-    "GIT_PAGER",
-    "GIT_EXTERNAL_DIFF",
-    "GIT_SSH_COMMAND",
-    "GIT_ASKPASS",
-];
+const COMMAND_VARIABLES: [&str; 6] =
+    ["GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_SSH_COMMAND", "GIT_ASKPASS"];
 
 /// Values that switch a program off, or name one that does nothing.
 const INERT: [&str; 12] = ["", "true", "false", "0", "1", "no", "off", ":", "cat", "less", "more", "/usr/bin/true"];
@@ -48,10 +40,11 @@ impl Run<'_> {
             }
         }
         for (name, value) in self.context.exported {
-            let is_editor = name.ends_with("EDITOR") || name == "VISUAL";
+            let is_editor = name.ends_with("EDITOR");
             if COMMAND_VARIABLES.contains(&name.as_str()) && (!is_editor || self.has(GitPart::Mutates)) {
                 self.configured_command(value.as_deref().map_or(Arg::starting(""), Arg::known), is_editor);
-            } else if let Some(log) = value.as_ref().filter(|log| name.starts_with("GIT_TRACE") && log.starts_with('/')) {
+            } else if let Some(log) = value.as_ref().filter(|log| name.starts_with("GIT_TRACE") && log.starts_with('/'))
+            {
                 self.write_to(Some(Target::Path(log.clone())), Change::InPlace);
             }
         }
@@ -69,7 +62,8 @@ impl Run<'_> {
             return self.doubt(Doubt::Dynamic);
         }
         if !INERT.contains(&command.text) {
-            let edited = self.repository().filter(|_| is_editor).map(|found| format!("{}/COMMIT_EDITMSG", found.git_dir));
+            let edited =
+                self.repository().filter(|_| is_editor).map(|found| format!("{}/COMMIT_EDITMSG", found.git_dir));
             let operand = edited.as_deref().map(Arg::known);
             self.run_at_top(format!("{} {}", command.text, command_line(operand.as_slice())));
         }
@@ -152,7 +146,9 @@ fn alias_runs_program(alias: &str) -> bool {
     let words = config::split_words(alias);
     let starts = |start: &str| words.iter().any(|word| word.starts_with(start));
     let takes_command = matches!(words.first().map(String::as_str), Some("rebase" | "difftool")) && starts("-x");
-    alias.starts_with(['!', '-']) || takes_command || ["--exec", "--extcmd", "--upload-pack", "foreach", "run"].into_iter().any(starts)
+    alias.starts_with(['!', '-'])
+        || takes_command
+        || ["--exec", "--extcmd", "--upload-pack", "foreach", "run"].into_iter().any(starts)
 }
 
 fn is_among(patterns: &str, key: &str) -> bool {

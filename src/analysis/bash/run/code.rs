@@ -11,7 +11,6 @@ use crate::{
     },
     effects::{Access, Doubt},
     programs::{CodeSource, Language, Members, PackageScript, Runner, Use},
-    shell::MOST_BYTES,
 };
 
 impl Run<'_> {
@@ -54,11 +53,7 @@ impl Interpreter<'_> {
     pub(super) fn scan_code(&mut self, language: Language, source: &CodeSource, run: &Run) {
         let state = &run.state;
         let is_filter = matches!(language, Language::Sed | Language::Awk);
-        let scan = |this: &Self, entry: Entry| match (language, entry) {
-            (Language::Sed, Entry::Inline(program)) => code::sed(program),
-            (Language::Awk, Entry::Inline(program)) => code::awk(program),
-            _ => this.ask(state, &|context| code::script(code::Language::Python, entry, context)),
-        };
+        let scan = |this: &Self, entry: Entry| this.ask(state, &|context| code::script(language, entry, context));
         let findings = match self.code_of(source, run) {
             Input::Nothing => return,
             Input::Text(text)
@@ -75,9 +70,6 @@ impl Interpreter<'_> {
             Input::File(file) => {
                 self.read(&file, Access::Load, state);
                 match self.real_path(&file, state) {
-                    Some(path) if is_filter => {
-                        scan(self, Entry::Inline(&self.disk.text(&path, MOST_BYTES).unwrap_or_default()))
-                    }
                     Some(path) if self.is_new_scan(&path) => scan(self, Entry::File(&path)),
                     _ => return,
                 }
@@ -103,7 +95,7 @@ impl Interpreter<'_> {
         };
         let args = run.args.get(script.args.clone()).unwrap_or_default();
         match (
-            self.ask(&run.state, &|context| code::package_script(&name.text, &[], members, context)),
+            self.ask(&run.state, &|context| code::package_script(&name.text, args, members, context)),
             &script.fallback,
         ) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
@@ -114,7 +106,7 @@ impl Interpreter<'_> {
 
     pub(super) fn run_recipes(&mut self, runner: Runner, run: &Run) {
         let read = if runner == Runner::Make { code::make } else { code::just };
-        let findings = self.ask(&run.state, &|context| read(&[], context));
+        let findings = self.ask(&run.state, &|context| read(&run.args[1..], context));
         self.place_findings(findings, &run.fields[1..], &run.state);
     }
 }

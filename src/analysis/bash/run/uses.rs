@@ -22,7 +22,7 @@ impl Interpreter<'_> {
     pub(super) fn carry_out(&mut self, run: &mut Run) {
         let invocation = run.invocation;
         if invocation.program == "git" {
-            let findings = self.ask(&run.state, &|context| git::analyse(&[], context));
+            let findings = self.ask(&run.state, &|context| git::analyse(&run.args[1..], context));
             return self.place_findings(findings, &run.fields[1..], &run.state);
         }
         for one in &invocation.uses {

@@ -21,9 +21,9 @@ impl Makefile<'_> {
                     (&after[1..end], after.len().min(end + 1))
                 }
                 first => {
-let length = first.map_or(0, char::len_utf8);
-(&after[..length], length)
-}
+                    let length = first.map_or(0, char::len_utf8);
+                    (&after[..length], length)
+                }
             };
             rest = &after[length..];
             expanded += &if reference == "$" { "$".into() } else { self.reference(reference) };
@@ -72,7 +72,8 @@ let length = first.map_or(0, char::len_utf8);
             }
             ("foreach", [variable, list, body]) => {
                 let list = self.expand(list);
-                let each = list.split_whitespace().map(|word| self.expand_with(&[(variable.trim().into(), word)], body));
+                let each =
+                    list.split_whitespace().map(|word| self.expand_with(&[(variable.trim().into(), word)], body));
                 return each.collect::<Vec<_>>().join(" ");
             }
             _ => {}
@@ -81,10 +82,13 @@ let length = first.map_or(0, char::len_utf8);
         let values: Vec<&str> = values.iter().map(String::as_str).collect();
         // Each of these makes at most a copy of one argument for each byte of another.
         let largest_result = values.iter().map(|value| value.len() + 1).rev().take(2).fold(1, usize::saturating_mul);
-        let each = |words: &str, change: &dyn Fn(&str) -> String| words.split_whitespace().map(change).collect::<Vec<_>>().join(" ");
+        let each = |words: &str, change: &dyn Fn(&str) -> String| {
+            words.split_whitespace().map(change).collect::<Vec<_>>().join(" ")
+        };
         let result = match (name, &values[..]) {
             ("call", [function, given @ ..]) => {
-                let numbered: Vec<_> = given.iter().enumerate().map(|(index, value)| ((index + 1).to_string(), *value)).collect();
+                let numbered: Vec<_> =
+                    given.iter().enumerate().map(|(index, value)| ((index + 1).to_string(), *value)).collect();
                 self.expand_with(&numbered, &format!("$({})", function.trim()))
             }
             ("info" | "warning" | "error" | "eval", _) => String::new(),

@@ -88,10 +88,12 @@ struct Request {
 impl Request {
     fn parse(args: &[Arg]) -> Self {
         let mut request = Self::default();
-        let mut words = args.iter().map(|arg| if arg.complete { arg.text.into() } else { format!("{}{HOLE}", arg.text) });
+        let mut words =
+            args.iter().map(|arg| if arg.complete { arg.text.into() } else { format!("{}{HOLE}", arg.text) });
         while let Some(word) = words.next() {
             if let Some(flag) = FLAGS_WITH_VALUE.into_iter().find(|flag| word.starts_with(flag)) {
-                let attached = Some(word[flag.len()..].trim_start_matches('=').to_owned()).filter(|value| !value.is_empty());
+                let attached =
+                    Some(word[flag.len()..].trim_start_matches('=').to_owned()).filter(|value| !value.is_empty());
                 let value = attached.or_else(|| words.next());
                 match flag {
                     "-C" | "--directory" => request.dirs.extend(value),
@@ -121,7 +123,9 @@ impl<'a> Makefile<'a> {
         let given = request.assignments.iter().map(|(name, text)| (name.as_str(), text.as_str(), true));
         let variables = built_in.chain(exported).map(|(name, text)| (name, text, false)).chain(given);
         Self {
-            variables: variables.map(|(name, text, is_fixed)| (name.into(), Variable { text: text.into(), is_fixed })).collect(),
+            variables: variables
+                .map(|(name, text, is_fixed)| (name.into(), Variable { text: text.into(), is_fixed }))
+                .collect(),
             context,
             dir,
             rules: Vec::new(),
@@ -156,14 +160,17 @@ impl<'a> Makefile<'a> {
 
     fn rule_for(&mut self, target: &str) -> Rule {
         let mut merged = Rule::default();
-        let mut indexes: Vec<(usize, &str)> = self.targets.get(target).into_iter().flatten().map(|&index| (index, "%")).collect();
+        let mut indexes: Vec<(usize, &str)> =
+            self.targets.get(target).into_iter().flatten().map(|&index| (index, "%")).collect();
         if indexes.iter().all(|&(index, _)| self.rules[index].recipe.is_empty()) {
-            let matching = self.patterns.iter().filter_map(|(pattern, index)| Some((*index, expand::stem(pattern, target)?)));
+            let matching =
+                self.patterns.iter().filter_map(|(pattern, index)| Some((*index, expand::stem(pattern, target)?)));
             indexes.extend(matching.take(1));
         }
         for (index, stem) in indexes {
             let rule = &self.rules[index];
-            let cost: usize = rule.prerequisites.iter().chain(rule.recipe.iter().map(|line| &line.text)).map(String::len).sum();
+            let cost: usize =
+                rule.prerequisites.iter().chain(rule.recipe.iter().map(|line| &line.text)).map(String::len).sum();
             self.budget = self.budget.saturating_sub(cost);
             if self.budget > 0 {
                 merged.prerequisites.extend(rule.prerequisites.iter().map(|name| name.replacen('%', stem, 1)));
@@ -191,15 +198,21 @@ impl<'a> Makefile<'a> {
             // A variable may hold several lines of a recipe, each with its own prefixes.
             for command in self.expand(&line.text).replace("\\\n", " ").lines() {
                 let command = command.trim_start_matches(['@', '-', '+', ' ', '\t']);
-                if self.targets.contains_key(".ONESHELL") { script.extend([command, "\n"]) } else { self.report(command, target) }
+                if self.targets.contains_key(".ONESHELL") {
+                    script.extend([command, "\n"])
+                } else {
+                    self.report(command, target)
+                }
             }
         }
         self.report(&script, target);
     }
 
     fn is_existing_file(&self, target: &str) -> bool {
-        let phony = self.targets.get(".PHONY").into_iter().flatten().flat_map(|&index| &self.rules[index].prerequisites);
-        self.context.files.kind(&paths::join(&self.dir, target)).is_some() && !phony.into_iter().any(|name| name == target)
+        let phony =
+            self.targets.get(".PHONY").into_iter().flatten().flat_map(|&index| &self.rules[index].prerequisites);
+        self.context.files.kind(&paths::join(&self.dir, target)).is_some()
+            && !phony.into_iter().any(|name| name == target)
     }
 
     /// A command with a part that could not be worked out counts for what it plainly does.

@@ -1,7 +1,11 @@
 //! Reads a Makefile's variables and rules.
 
 use super::{HOLE, Line, MOST_PATTERNS, Makefile, Rule, Variable, expand};
-use crate::{analysis::code::{Finding, Found, Target, read_source}, effects::Access, paths};
+use crate::{
+    analysis::code::{Finding, Found, Target, read_source},
+    effects::Access,
+    paths,
+};
 
 const MOST_FILES: usize = 32;
 
@@ -88,7 +92,12 @@ impl Makefile<'_> {
         let (left, right) = match kind {
             "" => Default::default(),
             "ifdef" | "ifndef" => (self.expand(&format!("$({operands})")), String::new()),
-            _ => match operands.strip_prefix('(').and_then(|inside| inside.strip_suffix(')')).map(expand::arguments).as_deref() {
+            _ => match operands
+                .strip_prefix('(')
+                .and_then(|inside| inside.strip_suffix(')'))
+                .map(expand::arguments)
+                .as_deref()
+            {
                 Some([left, right]) => (self.expand(left), self.expand(right)),
                 _ => (HOLE.into(), String::new()),
             },
@@ -120,7 +129,8 @@ impl Makefile<'_> {
         }
         let (targets, prerequisites) = (self.expand(head), self.expand(prerequisites));
         let (pattern, prerequisites) = prerequisites.split_once(':').unwrap_or(("", &prerequisites));
-        let recipe = Vec::from_iter(recipe.strip_prefix(';').map(|text| Line { text: text.into(), ..self.line.clone() }));
+        let recipe =
+            Vec::from_iter(recipe.strip_prefix(';').map(|text| Line { text: text.into(), ..self.line.clone() }));
         let prerequisites = prerequisites.split_whitespace().filter(|name| *name != "|").map(String::from).collect();
         let index = self.rules.len();
         self.rules.push(Rule { prerequisites, recipe });

@@ -19,7 +19,12 @@ const SELVES: [&str; 4] = ["self", "cls", "this", "$this"];
 
 impl Scan<'_> {
     /// Calls `callee` if arguments follow, or if the language needs none.
-    pub(super) fn call_if_any(&mut self, cursor: &mut Cursor, callee: &Value, receiver: Option<Value>) -> Option<Value> {
+    pub(super) fn call_if_any(
+        &mut self,
+        cursor: &mut Cursor,
+        callee: &Value,
+        receiver: Option<Value>,
+    ) -> Option<Value> {
         let site = cursor.site("");
         let is_callable = matches!(callee, Value::Call(..) | Value::Function(_));
         if is_callable {
@@ -73,7 +78,8 @@ impl Scan<'_> {
             _ => callee.clone(),
         };
         if !matches!(callee, Value::Call(Does::Mock | Does::Same, _)) {
-            let item = if matches!(callee, Value::Call(Does::Each, _)) { arguments.at(0).element() } else { Value::Unknown };
+            let item =
+                if matches!(callee, Value::Call(Does::Each, _)) { arguments.at(0).element() } else { Value::Unknown };
             self.call_back(arguments, item);
         }
         result

@@ -55,9 +55,9 @@ impl Scan<'_> {
             Does::ChangeDir => self.dir = Value::any_of(first.exact_text().and_then(|dir| self.absolute(dir))),
             Does::Run => self.run(self.option(arguments, "args cmd").unwrap_or(first), arguments, 1, site),
             Does::Exec => {
- let words = first.items().into_iter().chain(arguments.words_from(1).into_iter().skip(1));
- self.run(Value::list(words.collect()), &Arguments::default(), 0, site);
-}
+                let words = first.items().into_iter().chain(arguments.words_from(1).into_iter().skip(1));
+                self.run(Value::list(words.collect()), &Arguments::default(), 0, site);
+            }
             Does::Eval => return Some(self.eval(arguments.positional.first()?, site)),
             Does::EvalLast => return Some(self.eval(arguments.positional.last()?, site)),
             Does::ImportUnseen if first.exact_text().is_none() => self.unreadable(&first, site),
@@ -146,7 +146,9 @@ impl Scan<'_> {
         let access = if access == Access::Contents && site.unit.origin.path.is_some() { Access::Load } else { access };
         for text in path.texts().into_iter().filter(|text| is_path(text)) {
             let name = paths::name(text);
-            if !text.contains(HOLE) && let Some(path) = self.spelt_for_caller(text) {
+            if !text.contains(HOLE)
+                && let Some(path) = self.spelt_for_caller(text)
+            {
                 self.report(site, Found::Read(Target::Path(path), access));
             } else if let Some(dir) = self.known_folder(text) {
                 self.report(site, Found::Read(Target::Below(dir), access));
@@ -187,7 +189,11 @@ impl Scan<'_> {
     fn landing(&self, source: &Value, destination: &Value) -> Value {
         let dir = destination.exact_text().and_then(|dir| self.absolute(dir));
         let is_dir = dir.is_some_and(|dir| self.context.files.kind(&dir) == Some(FileKind::Dir));
-        if is_dir { destination.combine(source, &|dir, source| format!("{dir}/{}", paths::name(source))) } else { destination.clone() }
+        if is_dir {
+            destination.combine(source, &|dir, source| format!("{dir}/{}", paths::name(source)))
+        } else {
+            destination.clone()
+        }
     }
 
     /// Without a path, these libraries load `.env` only if there is one.
@@ -203,7 +209,8 @@ impl Scan<'_> {
         let takes_words = !site.name.ends_with("popen") && !site.name.starts_with("subprocess");
         let rest = if takes_list || takes_words { arguments.words_from(rest) } else { Vec::new() };
         // An argument of which nothing is known may as well be a callback or a map of options.
-        let stands_alone = !takes_list && rest.iter().all(|word| word == UNKNOWN_TEXT) && !command.first_text().is_empty();
+        let stands_alone =
+            !takes_list && rest.iter().all(|word| word == UNKNOWN_TEXT) && !command.first_text().is_empty();
         let texts = match &command {
             Value::Text(texts) if stands_alone => texts.to_vec(),
             _ => vec![command.items().iter().chain(&rest).map(|word| quote(word)).collect::<Vec<_>>().join(" ")],
@@ -267,7 +274,10 @@ fn is_path(text: &str) -> bool {
 }
 
 fn quote(word: &str) -> String {
-    let pieces: Vec<_> = word.split(HOLE).map(|piece| if piece.is_empty() && !word.is_empty() { "".into() } else { shell::quote(piece) }).collect();
+    let pieces: Vec<_> = word
+        .split(HOLE)
+        .map(|piece| if piece.is_empty() && !word.is_empty() { "".into() } else { shell::quote(piece) })
+        .collect();
     pieces.join("\"\0\"")
 }
 

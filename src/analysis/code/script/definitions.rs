@@ -66,7 +66,11 @@ impl Scan<'_> {
         cursor.skip_to(&[Kind::Keyword(Keyword::Reserved)]);
         pattern.end = cursor.at.min(cursor.end);
         let element = if cursor.eat_word("in") { self.expression(cursor).element() } else { Value::Unknown };
-        if pattern.range().len() == 1 { self.bind(&mut pattern, &element) } else { self.unpack(pattern, &Value::Unknown) }
+        if pattern.range().len() == 1 {
+            self.bind(&mut pattern, &element)
+        } else {
+            self.unpack(pattern, &Value::Unknown)
+        }
     }
 
     /// Python's `a, b = …` and `a: Type = …`.
@@ -257,7 +261,9 @@ impl Scan<'_> {
         self.frames[class].is_class = true;
         let bases = match cursor.kind() {
             Kind::Open(b'(') => self.arguments(cursor.enter()).positional,
-            _ if cursor.eat_word("extends") || (is_indented && cursor.eat_word("<")) => vec![self.look_up(cursor.word(), cursor)],
+            _ if cursor.eat_word("extends") || (is_indented && cursor.eat_word("<")) => {
+                vec![self.look_up(cursor.word(), cursor)]
+            }
             _ => Vec::new(),
         };
         for base in bases.iter().rev().filter(|base| matches!(base, Value::Object(_))) {

@@ -79,7 +79,9 @@ impl Scan<'_> {
             value = match operator {
                 Kind::Plus => value.plus(&right),
                 Kind::Percent => value.format(&right.items()),
-                _ if value.is_known() || right.is_known() => value.combine(&right, &|dir, name| join_paths(dir, name, true)),
+                _ if value.is_known() || right.is_known() => {
+                    value.combine(&right, &|dir, name| join_paths(dir, name, true))
+                }
                 _ => Value::Unknown,
             };
         }
@@ -146,7 +148,8 @@ impl Scan<'_> {
                 },
                 _ => self.member(&value, key.first_text(), cursor),
             };
-            receiver = Some(std::mem::replace(&mut value, member)).filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
+            receiver = Some(std::mem::replace(&mut value, member))
+                .filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
         }
     }
 
@@ -226,8 +229,10 @@ impl Scan<'_> {
     pub(super) fn braces(&mut self, mut cursor: Cursor) -> Value {
         let mut map = self.frames[cursor.frame].is_class.then_some(cursor.frame);
         while !cursor.is_done() {
-            let starts_entry =
-                matches!(cursor.previous(), Kind::Open(_) | Kind::Close | Kind::Comma | Kind::Newline | Kind::Semicolon);
+            let starts_entry = matches!(
+                cursor.previous(),
+                Kind::Open(_) | Kind::Close | Kind::Comma | Kind::Newline | Kind::Semicolon
+            );
             match starts_entry.then(|| self.entry(&mut cursor)).flatten() {
                 Some((key, value)) => {
                     let map = *map.get_or_insert_with(|| self.new_frame(None));

@@ -6,8 +6,8 @@
 
 mod calls;
 mod cursor;
-mod definitions;
 mod deeds;
+mod definitions;
 mod expressions;
 mod imports;
 mod library;
@@ -93,7 +93,8 @@ pub fn path_literals(language: Language, text: &str) -> Vec<String> {
         }
         if matches!(cursor.kind(), Kind::Text { .. }) {
             let literal = cursor.take_text();
-            below_home = below_home.map(|dir| if literal.is_empty() { dir } else { format!("{dir}/{}", literal.trim_start_matches('/')) });
+            below_home = below_home
+                .map(|dir| if literal.is_empty() { dir } else { format!("{dir}/{}", literal.trim_start_matches('/')) });
             literals.extend(below_home.clone().into_iter().chain([literal]));
         } else if matches!(cursor.take_word(), "homedir" | "HOME") {
             below_home = Some("~".into());
@@ -144,7 +145,11 @@ impl<'a> Scan<'a> {
 
     /// `path` made absolute, if that can be done.
     fn absolute(&self, path: &str) -> Option<String> {
-        if path.starts_with('/') { Some(paths::join("/", path)) } else { Some(paths::join(self.dir.exact_text()?, path)) }
+        if path.starts_with('/') {
+            Some(paths::join("/", path))
+        } else {
+            Some(paths::join(self.dir.exact_text()?, path))
+        }
     }
 
     /// Whether `tokens` more may be walked a second time.
@@ -159,7 +164,8 @@ impl<'a> Scan<'a> {
         if count > MOST_FINDINGS || self.findings.iter().any(|finding| finding.what == what) {
             return;
         }
-        let too_many = || Action::unknown(Doubt::Limit, format!("the code names over {MOST_FINDINGS} files and commands"));
+        let too_many =
+            || Action::unknown(Doubt::Limit, format!("the code names over {MOST_FINDINGS} files and commands"));
         let what = if count == MOST_FINDINGS { Found::Action(too_many()) } else { what };
         let source = Source {
             file: site.unit.origin.path.clone(),

@@ -136,7 +136,8 @@ impl Scan<'_> {
         let dots = name.bytes().take_while(|&byte| byte == b'.').count();
         let mut found = NamedModule { value: Value::Unknown, stem: None };
         if dots > 0 {
-            found.stem = site.unit.origin.path.as_deref().and_then(|path| paths::ancestors(path).nth(dots)).map(String::from);
+            found.stem =
+                site.unit.origin.path.as_deref().and_then(|path| paths::ancestors(path).nth(dots)).map(String::from);
             if let Some(package) = found.stem.as_ref().filter(|_| parts.is_empty()) {
                 found.value = self.local_module(package, site).unwrap_or_default();
             }
@@ -168,7 +169,8 @@ impl Scan<'_> {
             dirs.splice(0..0, own_dir.map(String::from));
         }
         let local = dirs.iter().find_map(|dir| self.local_module(&paths::join(dir, specifier), site));
-        if let Some(dir) = own_dir.filter(|_| is_path && !matches!(local, Some(Value::Object(_) | Value::Function(_)))) {
+        if let Some(dir) = own_dir.filter(|_| is_path && !matches!(local, Some(Value::Object(_) | Value::Function(_))))
+        {
             self.read(&Value::text(paths::join(dir, specifier)), Access::Load, site);
         }
         if matches!(specifier, "dotenv/config" | "dotenv/load") {
@@ -195,7 +197,8 @@ impl Scan<'_> {
         let frame = self.new_frame(None);
         let Some((path, size)) = self.find_file(stem, &[]) else {
             // A folder is a package even without a file of its own.
-            let is_package = self.syntax().interpolation != "${" && self.context.files.kind(stem) == Some(FileKind::Dir);
+            let is_package =
+                self.syntax().interpolation != "${" && self.context.files.kind(stem) == Some(FileKind::Dir);
             return self.modules.seen.entry(stem.into()).or_insert(is_package.then_some(Value::Object(frame))).clone();
         };
         let origin = Origin { path: Some(path), level: site.unit.origin.level + 1, lines_before: 0 };
@@ -208,7 +211,9 @@ impl Scan<'_> {
 
     /// Walks a file whose text is evaluated, and says whether it could.
     pub(super) fn include_file(&mut self, path: &str, site: &Site) -> bool {
-        let Some((path, size)) = self.absolute(path).and_then(|path| self.find_file(&path, &[""])) else { return false };
+        let Some((path, size)) = self.absolute(path).and_then(|path| self.find_file(&path, &[""])) else {
+            return false;
+        };
         let origin = Origin { path: Some(path), level: site.unit.origin.level + 1, lines_before: 0 };
         self.read_module(&origin, size).map(|text| self.walk_unit(&text, origin, site.frame)).is_some()
     }
@@ -224,10 +229,11 @@ impl Scan<'_> {
     /// The real path and size of the file for `stem`, trying `suffixes` before the language's own.
     fn find_file(&self, stem: &str, suffixes: &[&str]) -> Option<(String, usize)> {
         // TypeScript imports `a.ts` as `a.js`.
-        let typed = [("js", "ts"), ("js", "tsx"), ("mjs", "mts"), ("cjs", "cts")].into_iter().filter_map(|(plain, typed)| {
-            Some(format!("{}.{typed}", stem.strip_suffix(plain)?.strip_suffix('.')?))
-        });
-        let suffixed = suffixes.iter().chain(self.library.dialect.module_suffixes).map(|suffix| [stem, suffix].concat());
+        let typed = [("js", "ts"), ("js", "tsx"), ("mjs", "mts"), ("cjs", "cts")]
+            .into_iter()
+            .filter_map(|(plain, typed)| Some(format!("{}.{typed}", stem.strip_suffix(plain)?.strip_suffix('.')?)));
+        let suffixed =
+            suffixes.iter().chain(self.library.dialect.module_suffixes).map(|suffix| [stem, suffix].concat());
         suffixed.chain(typed).find_map(|path| {
             self.context.files.stat(&path)?;
             let real = self.real(&path)?;

@@ -78,7 +78,11 @@ impl Scan<'_> {
             Value::Function(_) | Value::Unknown => None,
         };
         let is_itself = matches!(name, "default" | "new" | "call");
-        found.filter(Value::is_known).or_else(|| is_itself.then(|| owner.clone())).or_else(|| method(ANY)).unwrap_or_default()
+        found
+            .filter(Value::is_known)
+            .or_else(|| is_itself.then(|| owner.clone()))
+            .or_else(|| method(ANY))
+            .unwrap_or_default()
     }
 
     pub(super) fn set_member(&mut self, owner: &Value, name: &str, value: Value) {

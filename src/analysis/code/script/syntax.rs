@@ -120,7 +120,11 @@ pub static PYTHON: Syntax = Syntax {
 pub static JAVASCRIPT: Syntax = Syntax {
     line_comments: &["//", "#!"],
     block_comments: &[("/*", "*/")],
-    quotes: &[quote("'", Quoted::Plain, false), quote("\"", Quoted::Plain, false), quote("`", Quoted::Interpolated, true)],
+    quotes: &[
+        quote("'", Quoted::Plain, false),
+        quote("\"", Quoted::Plain, false),
+        quote("`", Quoted::Interpolated, true),
+    ],
     quote_operators: &[],
     quote_prefixes: "",
     heredoc: None,

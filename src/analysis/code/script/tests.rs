@@ -1,0 +1,1 @@
+//! The scan on code of any shape.

@@ -14,7 +14,9 @@ pub enum Kind {
     Keyword(Keyword),
     Number,
     /// The inside of a string.
-    Text { raw: bool },
+    Text {
+        raw: bool,
+    },
     /// An operand whose value does not matter, such as a regular expression.
     Opaque,
     /// Stands before a string that is run as a command.
@@ -60,8 +62,17 @@ pub type Keywords = FxHashMap<&'static str, Keyword>;
 /// The first token is a `Newline`, and the last is `End`.
 pub fn tokenize(text: &str, syntax: &'static Syntax, keywords: &Keywords) -> Vec<Token> {
     let tokens = Vec::with_capacity(text.len() / 6 + 2);
-    let mut lexer =
-        Lexer { text, at: 0, syntax, keywords, tokens, open: Vec::new(), heredocs_end: 0, nested_strings: 0, no_regex_before: 0 };
+    let mut lexer = Lexer {
+        text,
+        at: 0,
+        syntax,
+        keywords,
+        tokens,
+        open: Vec::new(),
+        heredocs_end: 0,
+        nested_strings: 0,
+        no_regex_before: 0,
+    };
     lexer.push(Kind::Newline, 0..0);
     lexer.run(0);
     lexer.push(Kind::End, text.len()..text.len());

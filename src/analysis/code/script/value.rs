@@ -135,7 +135,8 @@ impl Value {
             let (mut filled, mut rest, mut fillers) = (String::new(), template, fillers.iter());
             while let Some(start) = rest.find(['{', '%']).filter(|_| filled.len() <= LONGEST_TEXT) {
                 let (before, field) = rest.split_at(start);
-                let is_last = |last: char| if field.starts_with('{') { last == '}' } else { last.is_ascii_alphabetic() };
+                let is_last =
+                    |last: char| if field.starts_with('{') { last == '}' } else { last.is_ascii_alphabetic() };
                 let Some(end) = field.find(is_last) else { break };
                 filled += before;
                 filled += fillers.next().filter(|_| end == 1).map_or(UNKNOWN_TEXT, String::as_str);
@@ -175,6 +176,10 @@ impl Arguments {
     /// The positional arguments from `index` on, with lists spread out.
     pub fn words_from(&self, index: usize) -> Vec<String> {
         let words = self.positional.iter().skip(index);
-        words.filter(|value| !matches!(value, Value::Object(_) | Value::Function(_))).flat_map(Value::items).take(MOST_ITEMS).collect()
+        words
+            .filter(|value| !matches!(value, Value::Object(_) | Value::Function(_)))
+            .flat_map(Value::items)
+            .take(MOST_ITEMS)
+            .collect()
     }
 }

@@ -13,10 +13,7 @@ pub use python::PYTHON;
 pub use ruby::RUBY;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    syntax::Syntax,
-    tokens::Keywords,
-};
+use super::{syntax::Syntax, tokens::Keywords};
 use crate::effects::{Access, Change};
 
 /// Owners, their members, and what each of those does. Both lists are separated by spaces.
@@ -141,8 +138,12 @@ pub struct Library {
 
 impl Library {
     pub fn new(dialect: &'static Dialect) -> Self {
-        let mut library =
-            Self { dialect, keywords: Keywords::default(), members: FxHashMap::default(), owners: FxHashSet::default() };
+        let mut library = Self {
+            dialect,
+            keywords: Keywords::default(),
+            members: FxHashMap::default(),
+            owners: FxHashSet::default(),
+        };
         for &(keyword, words) in dialect.syntax.keywords {
             library.keywords.extend(words.split(' ').map(|word| (word, keyword)));
         }
