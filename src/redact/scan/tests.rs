@@ -1,1 +1,214 @@
+use wasm_bindgen_test::wasm_bindgen_test;
 
+use crate::{
+    ports::MemoryFiles,
+    redact::{
+        Redactor,
+        mask::masks_in,
+        samples::{Random, redactor},
+    },
+};
+
+struct Examples {
+    kind: &'static str,
+    masks: &'static [&'static str],
+    keeps: &'static [&'static str],
+}
+
+const TABLE: &[Examples] = include!(concat!(env!("OUT_DIR"), "/secret_examples.rs"));
+const DRAWS: u64 = 8;
+
+fn plain() -> Redactor {
+    redactor(&MemoryFiles::default())
+}
+
+/// Each text must come back with masks for exactly what it has between `«` and `»`.
+fn assert_masks(templates: &[&str]) {
+    let redactor = plain();
+    let mut wrong = Vec::new();
+    for (template, seed) in templates.iter().flat_map(|template| (1..=DRAWS).map(move |seed| (template, seed))) {
+        let marked = Random::new(seed).fill(template);
+        let text = marked.replace(['«', '»'], "");
+        let mut found = text.clone();
+        for finding in redactor.find(text.as_bytes()).iter().rev() {
+            found.insert(finding.range.end, '»');
+            found.insert(finding.range.start, '«');
+        }
+        let once = redactor.redact(&text);
+        if (found != marked || redactor.redact(&once) != once) && wrong.last().is_none_or(|(last, _)| last != template) {
+            wrong.push((*template, found));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn each_kind_masks_and_keeps_its_examples() {
+    let (redactor, mut random, mut wrong) = (plain(), Random::new(7), Vec::new());
+    for Examples { kind, masks, keeps } in TABLE {
+        for _ in 0..DRAWS {
+            for example in masks.iter().map(|example| random.fill(example)).collect::<Vec<_>>() {
+                let visible = example.split_once('<').map_or("", |(visible, _)| visible);
+                let found = redactor.redact(&format!("got {} back", example.replace('<', ""))).into_owned();
+                if found != format!("got {visible}[redacted:{kind}] back") {
+                    wrong.push(format!("{kind}: {example} gave {found}"));
+                }
+            }
+            let kept = keeps.iter().map(|example| random.fill(example));
+            wrong.extend(kept.filter(|example| redactor.redact(example) != *example).map(|text| format!("{kind}: {text}")));
+        }
+    }
+    assert!(TABLE.len() >= 150);
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_token_needs_a_boundary_and_an_escape_is_one() {
+    assert_masks(&[
+        "«ghp_{alnum:36}»",
+        "é«ghp_{alnum:36}»é",
+        r#"{"out":"done\n«ghp_{alnum:36}»\n"}"#,
+        r"t\u003d«ghp_{alnum:36}»",
+        "next%3D«ghp_{alnum:36}»%26a",
+        "\x1b[1;31m«ghp_{alnum:36}»\x1b[0m",
+        "\x1b[m\x1b[K«ghp_{alnum:36}»",
+        "A=1\0B=«ghp_{alnum:36}»\0",
+        "Use «sk-{alnum:20}.{alnum:30}».",
+        "cut short: «ghp_{alnum:18}»",
+        "wordghp_{alnum:36}",
+        "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+        "data:image/png;base64,{alnum:40}/AIza{alnum:35}+{alnum:40}",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn key_blocks_are_masked_line_by_line_in_every_form() {
+    let (begin, end) = (concat!("-----BEGIN RSA ", "PRIVATE KEY-----"), concat!("-----END RSA ", "PRIVATE KEY-----"));
+    let (line, last) = ("«{alnum:1}{base64:63}»", "«{alnum:10}==»");
+    let block = |lines: &[&str], form: &str| -> String {
+        lines.iter().enumerate().map(|(at, line)| form.replace('#', &(at + 9).to_string()).replace('@', line)).collect()
+    };
+    let forms = [
+        "@\n", "@\r\n", "#: @\n", "Line #: @\n", "    #\t@\n", "config/keys/service.txt:#:@\n", "+@\n", "-@\n", "      @\n",
+        "2027-01-02T10:00:#Z app | @\n", "@\\n", "@\\r\\n", "@\\\\n", "  \"@\\n\" +\n", "  '@',\n", "@ ", "\x1b[32m+@\x1b[m\n",
+    ];
+    let blocks = [
+        vec![begin, line, line, line, last, end, "after"],
+        vec![begin, line, line, "«Ab3dEf7h»", end],
+        vec![begin, line, line],
+        vec![line, line, last, end],
+    ];
+    let mut texts: Vec<_> = forms.iter().flat_map(|form| blocks.iter().map(|lines| block(lines, form))).collect();
+    texts.push(block(&[begin, "Proc-Type: 4,ENCRYPTED", "DEK-Info: AES-128-CBC,{hex:32}", "", line, last, end], "@\n"));
+    let pgp = |text: &str| text.replace("RSA", "PGP").replace("KEY", "KEY BLOCK");
+    texts.push(block(&[&pgp(begin), "Version: GnuPG v2", "", line, last, "«={alnum:4}»", &pgp(end)], "@\n"));
+    texts.push(block(&["«MIIEvQIBADAN{base64:52}»", line, line], "@\n"));
+    texts.push(block(&["Private-Lines: 2", line, line, "Private-MAC: {hex:40}"], "@\n"));
+    texts.push(format!("{begin}«{{alnum:600}}»{end}"));
+    texts.push(format!("if (pem.startsWith('{begin}')) {{\n  return parseTraditionalPrivateKey(pem);\n}}\nconst END = '{end}';"));
+    texts.push(format!("{begin}\n...your key here...\n{end}"));
+    texts.push("-----BEGIN CERTIFICATE-----\nMIIDdzCCAl+g{alnum:52}\n{alnum:64}\n-----END CERTIFICATE-----".into());
+    texts.push(r#"{"kty":"EC","x":"{alnum:43}","d":"«{alnum:43}»"}"#.into());
+    assert_masks(&texts.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn position_gives_passwords_away() {
+    assert_masks(&[
+        "postgres://shop:«hunter2»@db.internal:5432/shop",
+        "redis://:«{alnum:12}»@cache:6379",
+        "mongodb+srv://app:«p%40ss@w0rd»@cluster.test/db?retryWrites=true",
+        "amqp://app:«k{alnum:9}/{alnum:9}»@mq/vhost",
+        "origin\thttps://«{hex:40}»@git.test/a/b.git (fetch)",
+        "https://«{hex:40}»:x-oauth-basic@git.test/a",
+        "https://s3.test/a?X-Amz-Expires=60&X-Amz-Signature=«{hex:64}»&x=1",
+        "https://blob.test/a?sv=2024&sig=«{alnum:40}%3D»",
+        "Server=db;User Id=sa;Password=«Tr0ub4dor&3»;Encrypt=true",
+        "host=db dbname=shop password=«correcthorse» sslmode=require",
+        "> Authorization: Bearer «{alnum:24}»",
+        "Authorization: Basic «YWRtaW46aHVudGVyMg==»",
+        r#"-H "X-Api-Key: «{hex:32}»""#,
+        "Cookie: theme=dark; sid=«{alnum:32}»; lang=en",
+        "< set-cookie: session=«{alnum:32}»; Path=/; HttpOnly",
+        "curl -sS -u deploy:«sunflower» https://api.test",
+        "curl https://api.test \\\n  --user 'deploy:«sun flower»'",
+        "mysql -h db -uroot -p«sunflower» shop",
+        "machine api.test login deploy password «sunflower»",
+        "1: machine api.test\n2:   login deploy\n3:   password «sunflower»\n",
+        "def url(login, host, port):\n    return f\"mysql://{login}@{host}:{port}/shop\"\n@cache\n",
+        "postgres://user:password@localhost postgres://postgres:postgres@db",
+        "postgres://${USER}:${PASSWORD}@db mysql://%s:%s@%s redis://u:{pw}@h amqp://u:<password>@h",
+        "https://registry.test:8443/@scope/name ssh://git@host.test:22/a",
+        "curl -u \"$USER:$TOKEN\" https://api.test; docker run -u 1000:1000 image",
+        "Enter your login and password below",
+        "Authorization: Bearer ${token}",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_secret_like_name_gives_a_likely_value_away() {
+    assert_masks(&[
+        r#"{"workers": 4, "client_secret": "«{alnum:40}»"}"#,
+        r#"{\"apiKey\":\"«{alnum:32}»\"}"#,
+        "  api_key: «{hex:32}.{alnum:16}»\n",
+        "aws_secret_access_key = «k{base64:39}»",
+        "declare -x DATADOG_APP_KEY=\"«{hex:40}»\"",
+        "SECRET_KEY_BASE=«{hex:128}»",
+        "DB_PASS=«correcthorse»\nJWT_SECRET=«winter-is-near-2027»",
+        "const TOKEN: &str = \"«{uuid:36}»\";",
+        "const accessToken =\n  '«{alnum:40}»';",
+        "os.environ['MAPS_KEY'] = '«{alnum:32}»'",
+        "client.setApiKey(\"«{alnum:32}»\")",
+        "<password>«Tr0ub4dor!3»</password>",
+        "<add key=\"ApiToken\" value=\"«{hex:32}»\" />",
+        "- name: DB_PASSWORD\n  value: «Tr0ub4dor3»",
+        "tool --token «{alnum:24}» --password=«sunflower»",
+        "https://api.test/v1?key=«{hex:32}»&page=2",
+        "//registry.test/:_authToken=«{uuid:36}»",
+        r#""auth": "«{alnum:30}==»""#,
+        "password: '«Summer2027!»'",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn source_code_stays_editable() {
+    assert_masks(&[
+        "const token = request.headers.authorization; apiKey: process.env.OPENAI_API_KEY,",
+        "password = getpass.getpass(); secret = base64.b64decode(encoded); pwd = os.getcwd()",
+        "password: string; token: Option<Token>, key: &'a [u8; 32], pass: u64",
+        "self.password = password2\nuser.password = form.password1.data",
+        "login(password=password1, token=access_token_v2)",
+        r#""jsonwebtoken": "^9.0.2", "js-tokens": "4.0.0", "next-auth": "5.0.0-beta.25", "minipass": "7.1.2-beta1""#,
+        r#"password: 'Password', "password": "Enter a password", password: "password123", passwordField: 'pw_input_1'"#,
+        "API_KEY=your-api-key-here\nDB_PASSWORD=changeme\nTOKEN=${TOKEN}\nSECRET=\nPASSWORD=<password>\nKEY=xxxxxxxxxxxxxxxxxxxx",
+        "PWD=/home/user/project1 OLDPWD=/srv/app2 SSH_AUTH_SOCK=/tmp/ssh-{alnum:12}/agent.1",
+        "key: '{uuid:36}', cacheKey: '{hex:40}', publicKey: '{alnum:44}', keyId: '{alnum:20}', token_hash = '{hex:64}'",
+        "\"integrity\": \"sha512-{alnum:86}==\"\nchecksum = \"{hex:64}\"\ncommit {hex:40}",
+        "tokenType: 'BearerAuthenticationScheme', secretName: 'prod-db-credentials-v2'",
+        "PASS: tests/login.test.js (3 passed)",
+        "password: [redacted:password] [redacted:github-token] {alnum:30}",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn redacting_twice_equals_once_and_keeps_the_lines() {
+    const PARTS: [&str; 44] = [
+        "ghp_{alnum:36}", "sk-", "AKIA{upper:16}", "eyJ{url:20}.", "{alnum:24}", "{hex:32}", "{base64:64}", "Tr0ub4dor!3",
+        "password", "token", "api_key", "Bearer ", "Cookie: ", "curl -u ", "mysql -p", "machine a login b ", "https://",
+        "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "\"kty\"", "[redacted:", "]", "=", ": ", ":", "@", "/",
+        " ", " ", "\n", "\n", "\r\n", "\\n", "\\", "\"", "'", "&", ".", "-", "+", "é", "𝄞", "\x1b[0m", "%3D",
+    ];
+    let files = MemoryFiles::default();
+    files.file("/ws/.env", "DB_PASSWORD=Tr0ub4dor!3\n");
+    let (redactor, mut random) = (redactor(&files), Random::new(3));
+    for _ in 0..20_000 {
+        let template: String = (0..=random.below(12)).map(|_| random.pick(&PARTS)).collect();
+        let text = random.fill(&template);
+        let findings = redactor.find(text.as_bytes());
+        assert!(findings.iter().all(|found| text.get(found.range.clone()).is_some_and(|part| !part.is_empty())), "{text:?}");
+        let once = redactor.redact(&text);
+        assert_eq!(redactor.redact(&once), once, "{text:?}");
+        assert_eq!(once.matches('\n').count(), text.matches('\n').count(), "{text:?}");
+        assert!(masks_in(once.as_bytes()).count() >= findings.len(), "{text:?}");
+    }
+}
