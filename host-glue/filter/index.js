@@ -20,7 +20,7 @@ export class Filter {
    * @param {{ use<R>(action: (core: Core) => R): R }} held
    * @param {Record<string, string | undefined>} [env] Its credentials are masked, also once they change.
    */
-  constructor(held, env = process.env) {
+  constructor(held, env = globalThis.process?.env ?? {}) {
     this.#held = held;
     this.#known = new KnownValues(env);
   }

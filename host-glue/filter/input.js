@@ -13,7 +13,7 @@ export function putText(core, text) {
   let length = 0;
   // Most text is nearly all ASCII. Where the first room falls short, little is left to encode.
   for (let rest = text, room = text.length; ; room = Math.max(4, 3 * rest.length)) {
-    const buffer = inputBuffer(core, length + room) ?? inputBuffer(core, length + Buffer.byteLength(rest));
+    const buffer = inputBuffer(core, length + room) ?? inputBuffer(core, length + Math.max(4, rest.length));
     if (!buffer) return undefined;
     const { read, written } = encoder.encodeInto(rest, buffer.subarray(length));
     length += written;

@@ -44,7 +44,9 @@ impl Random {
         let members: Vec<char> = match alphabet {
             "uuid" => return self.fill("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}"),
             "hex" => "0123456789abcdef".chars().collect(),
-            name => (b'!'..=b'~').filter(|&byte| byte != b'=' && Alphabet::named(name).has(byte)).map(char::from).collect(),
+            name => {
+                (b'!'..=b'~').filter(|&byte| byte != b'=' && Alphabet::named(name).has(byte)).map(char::from).collect()
+            }
         };
         (0..count).map(|_| self.pick(&members)).collect()
     }

@@ -1,5 +1,8 @@
 //! The part of the Guard that filters what reaches the model.
 
+mod results;
+mod text;
+
 use rustc_hash::FxHashMap;
 
 use crate::{

@@ -79,7 +79,9 @@ fn a_value_is_found_at_any_offset_and_in_common_encodings() {
     files.file("/ws/.env", "A_PASS='plum/\"tractor 9'\nB_PASS=sunflower\nC_PASS=x9!kq2");
     let redactor = redactor(&files);
     for offset in 0..24 {
-        for spelling in ["plum/\"tractor 9", "plum/\\\"tractor 9", "plum%2F%22tractor%209", "cGx1bS8idHJhY3RvciA5", "x9!kq2"] {
+        for spelling in
+            ["plum/\"tractor 9", "plum/\\\"tractor 9", "plum%2F%22tractor%209", "cGx1bS8idHJhY3RvciA5", "x9!kq2"]
+        {
             let lead = " ".repeat(offset);
             assert_eq!(redactor.redact(&format!("{lead}{spelling}")), format!("{lead}[redacted:known-value]"));
         }
@@ -97,8 +99,24 @@ fn only_variables_that_hold_credentials_count() {
 
 #[test]
 fn no_env_file_panics() {
-    const PARTS: [&str; 16] =
-        ["KEY", "PASS", "=", ": ", "\"", "'", "\\", "#", " ", "\n", "\r", "é", "export ", "://", "{alnum:14}", "\u{a0}"];
+    const PARTS: [&str; 16] = [
+        "KEY",
+        "PASS",
+        "=",
+        ": ",
+        "\"",
+        "'",
+        "\\",
+        "#",
+        " ",
+        "\n",
+        "\r",
+        "é",
+        "export ",
+        "://",
+        "{alnum:14}",
+        "\u{a0}",
+    ];
     let mut random = Random::new(5);
     for _ in 0..20_000 {
         let template: String = (0..random.below(16)).map(|_| random.pick(&PARTS)).collect();

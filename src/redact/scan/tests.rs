@@ -35,7 +35,8 @@ fn assert_masks(templates: &[&str]) {
             found.insert(finding.range.start, '«');
         }
         let once = redactor.redact(&text);
-        if (found != marked || redactor.redact(&once) != once) && wrong.last().is_none_or(|(last, _)| last != template) {
+        if (found != marked || redactor.redact(&once) != once) && wrong.last().is_none_or(|(last, _)| last != template)
+        {
             wrong.push((*template, found));
         }
     }
@@ -55,7 +56,9 @@ fn each_kind_masks_and_keeps_its_examples() {
                 }
             }
             let kept = keeps.iter().map(|example| random.fill(example));
-            wrong.extend(kept.filter(|example| redactor.redact(example) != *example).map(|text| format!("{kind}: {text}")));
+            wrong.extend(
+                kept.filter(|example| redactor.redact(example) != *example).map(|text| format!("{kind}: {text}")),
+            );
         }
     }
     assert!(TABLE.len() >= 150);
@@ -89,8 +92,23 @@ fn key_blocks_are_masked_line_by_line_in_every_form() {
         lines.iter().enumerate().map(|(at, line)| form.replace('#', &(at + 9).to_string()).replace('@', line)).collect()
     };
     let forms = [
-        "@\n", "@\r\n", "#: @\n", "Line #: @\n", "    #\t@\n", "config/keys/service.txt:#:@\n", "+@\n", "-@\n", "      @\n",
-        "2027-01-02T10:00:#Z app | @\n", "@\\n", "@\\r\\n", "@\\\\n", "  \"@\\n\" +\n", "  '@',\n", "@ ", "\x1b[32m+@\x1b[m\n",
+        "@\n",
+        "@\r\n",
+        "#: @\n",
+        "Line #: @\n",
+        "    #\t@\n",
+        "config/keys/service.txt:#:@\n",
+        "+@\n",
+        "-@\n",
+        "      @\n",
+        "2027-01-02T10:00:#Z app | @\n",
+        "@\\n",
+        "@\\r\\n",
+        "@\\\\n",
+        "  \"@\\n\" +\n",
+        "  '@',\n",
+        "@ ",
+        "\x1b[32m+@\x1b[m\n",
     ];
     let blocks = [
         vec![begin, line, line, line, last, end, "after"],
@@ -105,7 +123,9 @@ fn key_blocks_are_masked_line_by_line_in_every_form() {
     texts.push(block(&["«MIIEvQIBADAN{base64:52}»", line, line], "@\n"));
     texts.push(block(&["Private-Lines: 2", line, line, "Private-MAC: {hex:40}"], "@\n"));
     texts.push(format!("{begin}«{{alnum:600}}»{end}"));
-    texts.push(format!("if (pem.startsWith('{begin}')) {{\n  return parseTraditionalPrivateKey(pem);\n}}\nconst END = '{end}';"));
+    texts.push(format!(
+        "if (pem.startsWith('{begin}')) {{\n  return parseTraditionalPrivateKey(pem);\n}}\nconst END = '{end}';"
+    ));
     texts.push(format!("{begin}\n...your key here...\n{end}"));
     texts.push("-----BEGIN CERTIFICATE-----\nMIIDdzCCAl+g{alnum:52}\n{alnum:64}\n-----END CERTIFICATE-----".into());
     texts.push(r#"{"kty":"EC","x":"{alnum:43}","d":"«{alnum:43}»"}"#.into());
@@ -193,10 +213,50 @@ fn source_code_stays_editable() {
 #[wasm_bindgen_test(unsupported = test)]
 fn redacting_twice_equals_once_and_keeps_the_lines() {
     const PARTS: [&str; 44] = [
-        "ghp_{alnum:36}", "sk-", "AKIA{upper:16}", "eyJ{url:20}.", "{alnum:24}", "{hex:32}", "{base64:64}", "Tr0ub4dor!3",
-        "password", "token", "api_key", "Bearer ", "Cookie: ", "curl -u ", "mysql -p", "machine a login b ", "https://",
-        "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "\"kty\"", "[redacted:", "]", "=", ": ", ":", "@", "/",
-        " ", " ", "\n", "\n", "\r\n", "\\n", "\\", "\"", "'", "&", ".", "-", "+", "é", "𝄞", "\x1b[0m", "%3D",
+        "ghp_{alnum:36}",
+        "sk-",
+        "AKIA{upper:16}",
+        "eyJ{url:20}.",
+        "{alnum:24}",
+        "{hex:32}",
+        "{base64:64}",
+        "Tr0ub4dor!3",
+        "password",
+        "token",
+        "api_key",
+        "Bearer ",
+        "Cookie: ",
+        "curl -u ",
+        "mysql -p",
+        "machine a login b ",
+        "https://",
+        "-----BEGIN PRIVATE KEY-----",
+        "-----END PRIVATE KEY-----",
+        "\"kty\"",
+        "[redacted:",
+        "]",
+        "=",
+        ": ",
+        ":",
+        "@",
+        "/",
+        " ",
+        " ",
+        "\n",
+        "\n",
+        "\r\n",
+        "\\n",
+        "\\",
+        "\"",
+        "'",
+        "&",
+        ".",
+        "-",
+        "+",
+        "é",
+        "𝄞",
+        "\x1b[0m",
+        "%3D",
     ];
     let files = MemoryFiles::default();
     files.file("/ws/.env", "DB_PASSWORD=Tr0ub4dor!3\n");
@@ -205,7 +265,10 @@ fn redacting_twice_equals_once_and_keeps_the_lines() {
         let template: String = (0..=random.below(12)).map(|_| random.pick(&PARTS)).collect();
         let text = random.fill(&template);
         let findings = redactor.find(text.as_bytes());
-        assert!(findings.iter().all(|found| text.get(found.range.clone()).is_some_and(|part| !part.is_empty())), "{text:?}");
+        assert!(
+            findings.iter().all(|found| text.get(found.range.clone()).is_some_and(|part| !part.is_empty())),
+            "{text:?}"
+        );
         let once = redactor.redact(&text);
         assert_eq!(redactor.redact(&once), once, "{text:?}");
         assert_eq!(once.matches('\n').count(), text.matches('\n').count(), "{text:?}");
