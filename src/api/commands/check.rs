@@ -65,9 +65,9 @@ pub fn answer(
     Answer::either(invocation.json, &result, &text, allowed)
 }
 
-/// The line in which `span` starts, with marks under it.
+/// The line that holds `span`, with marks under it.
 fn underlined(command: &str, span: &Range<usize>, style: Style) -> Option<String> {
-    let part = command.get(span.clone())?.lines().next()?;
+    let part = command.get(span.clone()).map(str::trim_end).filter(|part| !part.is_empty() && !part.contains('\n'))?;
     let before = command[..span.start].rsplit('\n').next()?;
     let line = one_line(command[span.start - before.len()..].lines().next()?);
     let width = |text: &str| one_line(text).chars().count();

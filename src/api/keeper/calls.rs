@@ -29,23 +29,26 @@ pub struct Begun {
 
 impl Keeper {
     pub(super) fn boot(&mut self, confinement: Option<Confinement>) -> String {
-        self.announce(confinement.as_ref());
+        if !self.announced || !self.scope().settings.git_guard.enabled {
+            self.ledger().note_state();
+        }
+        self.announced = true;
+        _ = LastRun::save(&*self.machine, self.scope(), confinement.as_ref().map(|found| found.summary.clone()));
         self.boot_line(confinement)
     }
 
-    /// A host announces itself at boot. A program that uses the guard on its own does so with its first call.
-    fn announce(&mut self, confinement: Option<&Confinement>) {
-        let first_time = !std::mem::replace(&mut self.announced, true);
-        if first_time || confinement.is_some() {
-            _ = LastRun::save(&*self.machine, self.scope(), confinement.map(|confinement| confinement.summary.clone()));
-        }
-        if first_time && (confinement.is_some() || self.scope().settings.git_guard.enabled) {
-            self.ledger().note_state();
+    /// Does for a guard that was never booted what has to be done before its first call.
+    fn announce(&mut self) {
+        if !std::mem::replace(&mut self.announced, true) {
+            _ = LastRun::save(&*self.machine, self.scope(), None);
+            if self.scope().settings.git_guard.enabled {
+                self.ledger().note_state();
+            }
         }
     }
 
     pub(super) fn start_session(&mut self) -> Result<(), String> {
-        self.announce(None);
+        self.announce();
         TurnNotes::sweep(&*self.machine, self.scope());
         if self.scope().settings.gate {
             self.checkpoints.capture()?;
@@ -82,7 +85,7 @@ impl Keeper {
     }
 
     pub(super) fn record(&mut self, mut entry: Entry, at: Option<u64>) -> Result<(), String> {
-        self.announce(None);
+        self.announce();
         entry.ts = timestamp(at.unwrap_or_else(|| self.machine.now_ms()));
         (entry.workspace, entry.home) = (self.scope().workspace.clone(), self.scope().home.clone());
         self.ledger().note(&entry);
