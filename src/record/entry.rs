@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::text::{clip, one_line};
-use crate::{effects::Call, policy::Verdict};
+use crate::{effects::Call, policy::Verdict, redact::Redactor};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -51,6 +51,15 @@ pub struct Entry {
 impl Entry {
     /// The rule of a write that the settings let run although the store could not save it.
     pub const UNSAVED: &str = "unsaved";
+
+    pub fn of(call: &Call, verdict: &Verdict, session: Option<&str>, turn: Option<u64>, redactor: &Redactor) -> Self {
+        let mut entry = Self::new(call, verdict, session, turn, &|text| redactor.redact(text).into_owned());
+        // Some secrets show only by the name of their field. The shell has no such field, and most of the calls.
+        if call.tool != "bash" {
+            redactor.redact_json(&mut entry.args);
+        }
+        entry
+    }
 
     pub fn new(
         call: &Call,

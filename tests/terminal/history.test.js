@@ -83,8 +83,8 @@ test('diff masks secrets and withholds hidden files', async (t) => {
   const scene = await openScene(t, {
     files: {
       '.env': 'DB_PASS=correct-horse-battery\n',
-      'old/.env': 'OTHER=staple-of-the-old-app\n',
-      'old/notes.txt': `${githubToken}\nlogin with correct-horse-battery\n`,
+      'old/.env': 'OLD_PASS=staple-of-the-old-app\n',
+      'old/notes.txt': `${githubToken}\nlogin with correct-horse-battery\nor staple-of-the-old-app\n`,
       'old/logo.png': Buffer.of(137, 0, 1),
     },
   });

@@ -16,7 +16,10 @@ use crate::{
 
 pub fn judge(guard: &mut Guard, command: &str, workdir: &str, proven: Proven) -> Judgement {
     let call = Call { tool: "bash".into(), arguments: json!({ "command": command, "workdir": workdir }), shell: None };
-    guard.judge(&Request { proven, ..Request::of(call) })
+    let mut judgement = guard.judge(&Request { proven, ..Request::of(call) });
+    // A denial may quote a line of a script.
+    judgement.verdict.reason = guard.filter.redactor(&*guard.files).redact(&judgement.verdict.reason).into_owned();
+    judgement
 }
 
 pub fn badge(decision: Decision, style: Style) -> String {

@@ -95,7 +95,7 @@ impl Keeper {
     }
 
     pub(super) fn finish(&mut self, job: Job) -> Result<(), String> {
-        let failure = job.failure.map(|failure| clip(&self.redactor().redact(&failure), 200).into_owned());
+        let failure = job.failure.map(|failure| clip(&self.redact(&failure), 200).into_owned());
         let mut finished = Ok(());
         if let Some(operation) = job.operation {
             let ended_ms = job.at.unwrap_or_else(|| self.machine.now_ms());

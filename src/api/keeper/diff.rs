@@ -4,16 +4,21 @@ use diffy::Line;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::{Keeper, Redactor, Selection};
+use super::{Keeper, Selection};
 use crate::{
     paths,
+    ports::MemoryFiles,
     record::text::size,
+    redact::Redactor,
     undo::{Blob, Changed, State},
 };
 
 const LARGEST_FILE: u64 = 1 << 20;
 /// For all files together. Those past it are only named.
 const MOST_BYTES: u64 = 32 << 20;
+
+/// By blob id. `None` for one that retention has dropped.
+type Contents = FxHashMap<[u8; 20], Option<Vec<u8>>>;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,17 +49,36 @@ impl Keeper {
         drop_implied_folders(&mut changes);
 
         let mut room = MOST_BYTES;
-        let shown = changes.iter().filter(|change| !change.hidden).flat_map(|change| [&change.before, &change.after]);
+        let (hidden, shown): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.hidden);
+        let states = hidden.iter().chain(&shown).flat_map(|change| [&change.before, &change.after]);
         let fits =
             |blob: &Blob| blob.size <= LARGEST_FILE && room.checked_sub(blob.size).map(|left| room = left).is_some();
-        let blobs: Vec<Blob> = shown.filter_map(State::blob).filter(fits).collect();
+        let blobs: Vec<Blob> = states.filter_map(State::blob).filter(fits).collect();
         let contents = blobs.iter().map(|blob| blob.id.0).zip(self.checkpoints.contents(&blobs)?).collect();
 
-        let reader = Reader { contents, redactor: self.redactor() };
+        let reader = Reader { redactor: self.informed_redactor(&hidden, &contents), contents };
         Ok(Diff {
             files: changes.iter().map(|change| reader.compare(change, selection.stat)).collect(),
             in_git: in_git.len(),
         })
+    }
+
+    /// One that knows the hidden files' values as they are now, and as they were before the changes.
+    fn informed_redactor(&self, hidden: &[&Changed], contents: &Contents) -> Redactor {
+        let (mut present, mut past) = (Redactor::new(self.scope()), Redactor::new(self.scope()));
+        let old_files = MemoryFiles::default();
+        for change in hidden {
+            if let Some(Some(bytes)) = change.before.blob().and_then(|blob| contents.get(&blob.id.0)) {
+                let path = self.scope().absolute(&change.path);
+                old_files.file(&path, &String::from_utf8_lossy(bytes));
+                past.watch(&path);
+            }
+        }
+        past.refresh(&old_files);
+        past.known_values().iter().for_each(|value| present.recall(value));
+        self.checkpoints.survey().hidden_files.iter().for_each(|path| present.watch(path));
+        present.refresh(self.files());
+        present
     }
 }
 
@@ -65,12 +89,12 @@ fn drop_implied_folders(changes: &mut Vec<Changed>) {
     changes.retain(|change| change.change == "modified" || !parents.contains(&change.path));
 }
 
-struct Reader<'a> {
-    contents: FxHashMap<[u8; 20], Option<Vec<u8>>>,
-    redactor: &'a Redactor,
+struct Reader {
+    contents: Contents,
+    redactor: Redactor,
 }
 
-impl Reader<'_> {
+impl Reader {
     fn compare(&self, change: &Changed, counts_only: bool) -> FileDiff {
         let Changed { before, after, .. } = change;
         let mut diff = FileDiff {

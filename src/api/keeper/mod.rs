@@ -65,17 +65,8 @@ impl Keeper {
         &*self.guard.files
     }
 
-    /// One that knows the hidden files' values as they are now.
-    pub(super) fn redactor(&mut self) -> &Redactor {
-        &Redactor
-    }
-}
-
-pub struct Redactor;
-
-impl Redactor {
-    pub fn redact<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
-        text.into()
+    pub(super) fn redact(&mut self, text: &str) -> String {
+        self.guard.filter.redactor(&*self.guard.files).redact(text).into_owned()
     }
 }
 

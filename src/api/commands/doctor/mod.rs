@@ -79,7 +79,7 @@ fn verdicts(keeper: &mut Keeper, proven: Proven) -> Vec<(String, Decision, Strin
     let commands = project::commands(&workspace, keeper.files());
     let judge = |command: String| {
         let verdict = check::judge(&mut keeper.guard, &command, &workspace, proven).verdict;
-        (command, verdict.decision, keeper.redactor().redact(&verdict.reason).into_owned())
+        (command, verdict.decision, verdict.reason)
     };
     commands.into_iter().map(judge).collect()
 }

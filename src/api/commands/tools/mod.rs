@@ -31,7 +31,7 @@ impl Keeper {
             definitions::checked(&job.name, &job.arguments).and_then(|arguments| self.call_tool(job, &arguments));
         let is_error = result.is_err();
         let (Ok(text) | Err(text)) = result;
-        Reply { text: self.redactor().redact(text.trim_end()).into_owned(), is_error }
+        Reply { text: self.redact(text.trim_end()), is_error }
     }
 
     fn call_tool(&mut self, job: Job, arguments: &Value) -> Result<String, String> {

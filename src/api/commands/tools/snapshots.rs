@@ -13,7 +13,7 @@ const NO_BACKUPS: &str = "There is no Time Machine on this machine, so there are
 
 impl Keeper {
     pub(super) fn name_snapshot(&mut self, note: Option<&str>, label: Label) -> Result<String, String> {
-        let name = one_line(&clip(&self.redactor().redact(note.unwrap_or("checkpoint").trim()), 100));
+        let name = one_line(&clip(&self.redact(note.unwrap_or("checkpoint").trim()), 100));
         let checkpoint = self.checkpoints.name_checkpoint(Label { summary: name.clone(), ..label });
         let snapshot = self.time_machine.as_mut().map(TimeMachine::snapshot);
         if let (Ok(id), Some(Ok(stamp))) = (&checkpoint, &snapshot) {
