@@ -15,7 +15,6 @@ const UNKNOWN_RULES = ['unknown-program', 'dynamic-command', 'syntax', 'limit'];
 
 /**
  * @typedef {{ line: number, command: string, cwd?: string, label?: string }} Row
- * @typedef {{ start: number, end: number }} Span
  * @typedef {Row & { denied: boolean, rule: string, program: string }} Result
  */
 
@@ -54,19 +53,19 @@ async function classify(rows) {
     const call = { tool: 'bash', arguments: { command: row.command, workdir: row.cwd } };
     const { decision, rule } = guard.decide(call);
     const denied = decision !== 'allow';
-    return { ...row, denied, rule, program: denied ? programAtFault(guard.explain(call)) : '' };
+    return { ...row, denied, rule, program: denied ? programAtFault(row.command, guard.explain(call).fault) : '' };
   });
   await guard.close();
   return results;
 }
 
 /**
- * The innermost program in the part of the command that was denied.
- * @param {{ span: Span, list: { span: Span, step: number | null }[], steps: { words: string[] }[] }} explanation
+ * The first word, after any assignments, of the part of the command that was denied.
+ * @param {string} command @param {[number, number] | null} fault
  */
-function programAtFault({ span, list, steps }) {
-  const step = list.findLast((effect) => effect.span.start === span.start && effect.span.end === span.end)?.step;
-  return steps[step ?? -1]?.words[0] ?? '(the shell itself)';
+function programAtFault(command, fault) {
+  const part = fault ? command.slice(...fault) : command;
+  return part.match(/^\s*(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'])*\s+)*(\S*)/)?.[1] ?? '';
 }
 
 /** @param {Result[]} results @param {number} examples */

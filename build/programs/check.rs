@@ -14,6 +14,9 @@ pub fn programs(programs: &[Program]) -> Result<(), String> {
         if !program.is_template() && entries.iter().all(|entry| entry.allow.is_empty() && entry.deny.is_empty()) {
             own.push("it has no example under `allow` or `deny`".into());
         }
+        let is_entry = |name: &&String| programs.iter().any(|other| other.name() == *name);
+        let unknown = entries.iter().filter_map(|entry| entry.like.as_ref()).filter(|name| !is_entry(name));
+        own.extend(unknown.map(|name| format!("it is like `{name}`, which is not the first name of an entry")));
         own.extend(entries.into_iter().flat_map(faults_of));
         faults.extend(own.into_iter().map(|fault| program.error(fault)));
     }

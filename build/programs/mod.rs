@@ -2,6 +2,7 @@
 
 mod check;
 mod emit;
+mod pack;
 mod source;
 #[path = "../../src/programs/vocabulary.rs"]
 mod vocabulary;
@@ -16,7 +17,7 @@ pub fn generate(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={DATA}");
     let programs = read()?;
     check::programs(&programs)?;
-    fs::write(out_dir.join("programs.rs"), emit::table(&programs)?)?;
+    fs::write(out_dir.join("programs.rs"), pack::table(&programs)?)?;
     fs::write(out_dir.join("tool_files.rs"), emit::tool_files(&programs))?;
     fs::write(out_dir.join("program_examples.rs"), emit::examples(&programs))?;
     Ok(())

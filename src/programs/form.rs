@@ -16,12 +16,12 @@ impl Form {
     pub fn of(line: &Line) -> Self {
         let entry = line.entry();
         let holds = |condition: &str| condition.split('&').all(|test| passes(test, line));
-        let variants = entry.layers().flat_map(|layer| layer.variants);
+        let variants = entry.layers().flat_map(|layer| &layer.variants);
         Self { entry, variants: variants.filter(|variant| variant.names.split(' ').any(holds)).collect() }
     }
 
     pub fn does(&self) -> Vec<Does> {
-        self.field(|entry| entry.does).concat()
+        self.field(|entry| entry.does.as_deref()).concat()
     }
 
     pub fn prints(&self) -> Prints {
@@ -32,7 +32,7 @@ impl Form {
     }
 
     pub fn has_slot(&self, role: Role) -> bool {
-        self.field(|entry| entry.slots).iter().any(|slots| slots.iter().any(|slot| slot.role == role))
+        self.field(|entry| entry.slots.as_deref()).iter().any(|slots| slots.iter().any(|slot| slot.role == role))
     }
 
     pub fn takes_variables(&self) -> bool {
@@ -50,18 +50,25 @@ impl Form {
 
     /// Every value with its role: folders to change to, other flags' values, operands, and then defaults.
     pub fn values(&self, line: &Line) -> Vec<(Role, Value)> {
-        let mut values: Vec<_> = line.variables.iter().map(|&value| (Role::Variable, value)).collect();
+        let (mut values, mut others, mut bases) = (Vec::new(), Vec::new(), Vec::new());
+        others.extend(line.variables.iter().map(|&value| (Role::Variable, value)));
         for given in &line.flag_values {
             let name = &line.flags[given.flag].name;
-            let recast = self.variants.iter().find_map(|variant| variant.roles_of(name)?.first());
-            values.push((recast.copied().unwrap_or(given.role), given.value));
+            let role = *self.variants.iter().find_map(|variant| variant.roles_of(name)?.first()).unwrap_or(&given.role);
+            let group = match role {
+                Role::Chdir => &mut values,
+                Role::Base => &mut bases,
+                _ => &mut others,
+            };
+            group.push((role, given.value));
         }
-        values.sort_by_key(|&(role, _)| (role != Role::Chdir, role == Role::Base));
+        values.append(&mut others);
+        values.append(&mut bases);
         for slots in self.open_slots(line) {
             fill(&slots, line, &mut values);
         }
         let given = values.len();
-        for &(role, default) in self.field(|entry| entry.defaults).into_iter().flatten() {
+        for &(role, default) in self.field(|entry| entry.defaults.as_deref()).into_iter().flatten() {
             if !values[..given].iter().any(|(given, _)| given.fills(role)) {
                 values.push((role, Value::Fixed(default)));
             }
@@ -84,7 +91,7 @@ impl Form {
         let open = |slots: &[Slot]| {
             slots.iter().copied().filter(|slot| slot.role != Role::Variable && !is_filled(slot.role)).collect()
         };
-        self.field(|entry| entry.slots).into_iter().map(open).collect()
+        self.field(|entry| entry.slots.as_deref()).into_iter().map(open).collect()
     }
 }
 

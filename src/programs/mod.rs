@@ -7,6 +7,7 @@ mod find;
 mod form;
 mod line;
 mod meaning;
+mod packed;
 mod sqlite;
 mod table;
 #[cfg(test)]

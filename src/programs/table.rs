@@ -1,20 +1,21 @@
-//! The table as the build script lays it out, and how a command's first word finds its entry.
+//! The table's entries, and how a command's first word finds one.
 
 use std::iter::successors;
 
+use super::packed;
 use super::vocabulary::{Does, Language, Prints, Role, Syntax};
 
 /// A program, a subcommand, or a variant of either. What is `None` is taken from the entry that it is like.
 pub struct Entry {
     /// Separated by spaces. For a variant, the conditions under which it holds.
     pub names: &'static str,
-    pub like: Option<&'static Entry>,
-    pub does: Option<&'static [Does]>,
-    pub slots: Option<&'static [Slot]>,
-    pub defaults: Option<&'static [(Role, &'static str)]>,
-    pub flags: &'static [Flags],
-    pub variants: &'static [Entry],
-    pub subcommands: &'static [Entry],
+    pub like: Option<usize>,
+    pub does: Option<Vec<Does>>,
+    pub slots: Option<Vec<Slot>>,
+    pub defaults: Option<Vec<(Role, &'static str)>>,
+    pub flags: Vec<Flags>,
+    pub variants: Vec<Entry>,
+    pub subcommands: Vec<Entry>,
     pub prints: Option<Prints>,
     pub language: Option<Language>,
     pub syntax: Option<Syntax>,
@@ -30,11 +31,8 @@ pub struct Slot {
 /// Flags that take one value for each of the roles.
 pub struct Flags {
     pub names: &'static str,
-    pub roles: &'static [Role],
+    pub roles: Vec<Role>,
 }
-
-// Defines PROGRAMS, and INDEX: for each name, in sorted order, its program and where it starts in that one's names.
-include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
 const SYSTEM_FOLDERS: [&str; 7] =
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/opt/local/bin"];
@@ -48,12 +46,12 @@ pub struct Named {
 
 impl Entry {
     pub fn name(&self) -> &'static str {
-        first_word(self.names)
+        self.names.split(' ').next().unwrap_or_default()
     }
 
     /// This entry, then each that it is like.
     pub fn layers(&'static self) -> impl Iterator<Item = &'static Self> {
-        successors(Some(self), |entry| entry.like)
+        successors(Some(self), |entry| entry.like.map(packed::program))
     }
 
     pub fn syntax(&'static self) -> Option<Syntax> {
@@ -65,27 +63,25 @@ impl Entry {
     }
 
     pub fn subcommand(&'static self, word: &str) -> Option<&'static Self> {
-        let mut subcommands = self.layers().flat_map(|layer| layer.subcommands);
+        let mut subcommands = self.layers().flat_map(|layer| &layer.subcommands);
         subcommands.find(|subcommand| subcommand.names.split(' ').any(|name| wildcard_matches(name, word)))
     }
 
     pub fn roles_of(&'static self, flag: &str) -> Option<&'static [Role]> {
-        let mut groups = self.layers().flat_map(|layer| layer.flags);
-        groups.find(|group| group.names.split(' ').any(|name| name == flag)).map(|group| group.roles)
+        let mut groups = self.layers().flat_map(|layer| &layer.flags);
+        groups.find(|group| group.names.split(' ').any(|name| name == flag)).map(|group| &*group.roles)
     }
 
     /// The listed long flag that begins with `start`.
     pub fn long_flag(&'static self, start: &str) -> Option<&'static str> {
-        let groups = self.layers().flat_map(|layer| layer.flags);
+        let groups = self.layers().flat_map(|layer| &layer.flags);
         groups.flat_map(|group| group.names.split(' ')).find(|name| name.starts_with(start))
     }
 }
 
-/// The entry with exactly this name.
+/// The entry with exactly this name. Those that begin with `_` are templates.
 pub fn entry(name: &str) -> Option<&'static Entry> {
-    let program = |index: u16| PROGRAMS[usize::from(index)];
-    let found = INDEX.binary_search_by(|&(index, at)| first_word(&program(index).names[usize::from(at)..]).cmp(name));
-    found.ok().map(|position| program(INDEX[position].0))
+    packed::number_of(name).filter(|_| !name.starts_with('_')).map(packed::program)
 }
 
 pub fn named(word: &str) -> Option<Named> {
@@ -136,8 +132,4 @@ pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     text.strip_prefix(start).and_then(|text| text.strip_suffix(end)).is_some_and(|text| text.contains(middle))
-}
-
-fn first_word(text: &'static str) -> &'static str {
-    text.split_once(' ').map_or(text, |(first, _)| first)
 }
