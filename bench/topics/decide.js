@@ -23,7 +23,7 @@ export default async function* ([file]) {
   for (const [name, gate] of Object.entries(gates)) {
     globalThis.gc?.();
     const plan = { warmUp, rounds: commands.length - warmUp };
-    Object.assign(times, await race({ [name]: (round) => gate(commands[round]) }, plan));
+    times[name] = (await race({ gate: (round) => gate(commands[round]) }, plan)).gate;
   }
   await guard.close();
 

@@ -1,6 +1,6 @@
 import { Confinement } from '../confine/index.js';
 import { Guard } from '../core/guard.js';
-import { attempt, log } from './log.js';
+import { attempt, progressLogger } from './log.js';
 
 /** @import { Agent, Context } from './dsh.js' */
 
@@ -57,7 +57,7 @@ export class Guards {
       workspace,
       config: this.#config,
       confinement: (id) => this.#confinementOf(guard, id),
-      onProgress: log,
+      onProgress: progressLogger(),
     });
     this.#byWorkspace.set(workspace, guard);
     this.keepOpen(attempt('check the safety nets', () => this.#announce(guard)));

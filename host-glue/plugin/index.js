@@ -5,7 +5,7 @@ import { answerApprovals } from './approvals.js';
 import { registerCommands } from './commands.js';
 import { addPrompt, filterMessages, warnOfCodeMode } from './conversation.js';
 import { Guards } from './guards.js';
-import { log, messageOf } from './log.js';
+import { attempt, log, messageOf } from './log.js';
 import { guardTools } from './pipeline.js';
 import { followSessions } from './sessions.js';
 import { registerTools } from './tools.js';
@@ -21,7 +21,8 @@ export const Config = {
     /** @param {any} config */
     validate(config) {
       try {
-        new Guard({ config }).close();
+        const trial = new Guard({ config });
+        attempt('close', () => trial.close());
         return { value: config };
       } catch (error) {
         return { issues: [{ message: messageOf(error) }] };

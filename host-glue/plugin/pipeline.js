@@ -45,11 +45,13 @@ export function guardTools(ctx, guards) {
     await selfTested(exec);
     const { guard, call } = describeCall(ctx, guards, exec);
     const question = questions.get(exec);
-    if (question) call.approved = await askPerson(ctx, exec, question);
+    call.approved = question !== undefined && (await askPerson(ctx, exec, question));
 
     const { verdict, result } = await guard.run(call, async (prepared) => {
       const raw = await guards.confinement.run(guard, prepared, () => runTool(exec, next));
-      const { result: filtered, notice } = await guard.filterResult(call, raw);
+      const { result: filtered, notice } = /** @type {{ result: Result, notice?: string }} */ (
+        await guard.filterResult(call, raw)
+      );
       const failure = failureOf(exec.name, filtered);
       if (failure) prepared.fail(failure);
       return notice ? withNotice(filtered, notice) : filtered;
