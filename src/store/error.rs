@@ -27,9 +27,13 @@ impl Error {
         Self { kind, message: message.into() }
     }
 
-    pub(super) fn damaged(dir: &str, detail: &str) -> Self {
-        let advice = "Move that folder aside to start a new one.";
-        Self::new(ErrorKind::Damaged, format!("The checkpoint store in {dir} is damaged: {detail}. {advice}"))
+    pub fn request(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Request, message)
+    }
+
+    pub fn disk_full(detail: &str) -> Self {
+        let advice = "Free some space, or set storeDir to a folder on another disk.";
+        Self::new(ErrorKind::Unavailable, format!("The disk is full ({detail}). {advice}"))
     }
 
     /// The rule under which a call is denied for it.
@@ -40,11 +44,10 @@ impl Error {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        let message = match fault.kind {
-            FaultKind::Full => format!("The disk is full ({fault}). Free some space, or set storeDir to another disk."),
-            _ => format!("The checkpoint store cannot be used: {fault}."),
-        };
-        Self::new(ErrorKind::Unavailable, message)
+        match fault.kind {
+            FaultKind::Full => Self::disk_full(&fault.message),
+            _ => Self::new(ErrorKind::Unavailable, format!("The checkpoint store cannot be used: {fault}.")),
+        }
     }
 }
 

@@ -1,17 +1,33 @@
-//! The checkpoint store: blobs, journal, lock and retention.
+//! The checkpoint store: a journal of what was seen and done, and a private git repository of file contents.
+//!
+//! The order of writes is always contents, then journal, then the workspace. `docs/formats.md` describes the files.
 
 mod error;
+mod folder;
+mod git;
+mod history;
+mod index;
+mod journal;
+mod lock;
+mod objects;
+mod open;
 mod operation;
+pub mod path;
+mod record;
+pub mod retention;
 mod state;
 
 pub use error::{Error, ErrorKind, Result};
-pub use operation::{Change, Ending, Kind, Label, Operation, OperationId, Reach, Target};
+pub use folder::{Folder, location};
+pub use git::Git;
+pub use history::History;
+pub use index::{Entry, Listing, Node, Stamp};
+pub use lock::Lock;
+pub use objects::{Fetched, Objects, read_blob};
+pub use open::Store;
+pub use operation::{Change, Ending, Kind, Label, OUTSIDER, Operation, OperationId, Reach, Target};
+pub use record::Record;
 pub use state::{Blob, BlobId, Gap, State};
 
-use crate::{paths, settings::Scope};
-
-/// The folder of this workspace's store. Whoever creates it gives it mode 0700.
-pub fn location(scope: &Scope) -> String {
-    let name: String = paths::name(&scope.workspace).chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-    format!("{}/{name}-{:.16}", scope.store_dir, sha1_smol::Sha1::from(&scope.workspace).digest().to_string())
-}
+/// How much of a file is in memory at once.
+pub const CHUNK: usize = 1 << 20;

@@ -7,6 +7,9 @@ use super::State;
 /// Counts up from 1 in each workspace.
 pub type OperationId = u64;
 
+/// Stands for a writer that is no operation: a person, or a background job.
+pub const OUTSIDER: OperationId = 0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -52,7 +55,7 @@ pub struct Target {
     pub reach: Reach,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Operation {
     pub id: OperationId,
@@ -98,7 +101,13 @@ pub struct Change {
     pub path: Box<[u8]>,
     pub before: State,
     pub after: State,
-    /// It was made between calls or beside another writer, so its author is uncertain.
-    pub uncertain: bool,
+    /// Who else may have made it: operations that ran beside this one, or [`OUTSIDER`].
+    pub rivals: Vec<OperationId>,
     pub undone_by: Option<OperationId>,
+}
+
+impl Change {
+    pub fn is_uncertain(&self) -> bool {
+        !self.rivals.is_empty()
+    }
 }

@@ -86,7 +86,11 @@ impl BlobId {
     }
 
     pub fn parse(hex: &str) -> Option<Self> {
-        Some(Self(hex.parse::<sha1_smol::Digest>().ok()?.bytes()))
+        let (high, low) = hex.split_at_checked(32).filter(|(_, low)| low.len() == 8)?;
+        let mut id = [0; 20];
+        id[..16].copy_from_slice(&u128::from_str_radix(high, 16).ok()?.to_be_bytes());
+        id[16..].copy_from_slice(&u32::from_str_radix(low, 16).ok()?.to_be_bytes());
+        Some(Self(id))
     }
 }
 

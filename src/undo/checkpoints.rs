@@ -1,78 +1,178 @@
 use std::rc::Rc;
 
-use super::*;
-use crate::{ports::machine::Machine, settings::Scope};
+use super::{
+    Changed, Filter, Health, Logged, Options, Outcome, Plan, Problem, Selector, Survey, keep::Keep, scan::Pace,
+    survey::notable,
+};
+use crate::{
+    policy::Hidden,
+    ports::machine::{Machine, MachineFiles},
+    settings::Scope,
+    store::{Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Result, Store, path},
+};
 
-/// The checkpoints of one workspace. The store is opened on first need.
-pub struct Checkpoints;
+const EXPIRY_EVERY_MS: u64 = 6 * 60 * 60 * 1000;
 
-fn unbuilt<T>() -> Result<T> {
-    Err(Error::new(ErrorKind::Unavailable, "The checkpoint store is not built yet."))
+/// The checkpoints of one workspace. The store is opened on first need, and locked for the length of each method.
+pub struct Checkpoints {
+    folder: Folder,
+    scope: Scope,
+    hidden: Hidden,
+    store: Option<Store>,
+    /// Whether the store has been open before. Operations found running under this Keeper's name until then were
+    /// left by a trap.
+    has_opened: bool,
+    owes_capture: bool,
+    /// Operations that have ended but could not be recorded so, as on a full disk.
+    unfinished: Vec<(OperationId, Ending)>,
+    next_expiry_ms: u64,
 }
 
 impl Checkpoints {
-    pub fn new(_machine: Rc<dyn Machine>, _scope: Scope) -> Self {
-        Self
+    pub fn new(machine: Rc<dyn Machine>, scope: Scope) -> Self {
+        let (folder, hidden) = (Folder::new(machine, &scope), Hidden::new(&scope));
+        let (store, unfinished) = Default::default();
+        Self { folder, scope, hidden, store, has_opened: false, owes_capture: false, unfinished, next_expiry_ms: 0 }
     }
+
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
     pub fn capture(&mut self) -> Result<()> {
-        unbuilt()
+        self.owes_capture = true;
+        self.owes_capture = !self.with(&mut |keep, _| keep.capture())?;
+        Ok(())
     }
+
     /// Saves what the plan names. Once it returns, the call may run.
-    pub fn begin(&mut self, _plan: &Plan, _label: Label) -> Result<OperationId> {
-        unbuilt()
+    pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
+        self.with(&mut |keep, hidden| keep.begin(plan, label.clone(), hidden))
     }
-    pub fn finish(&mut self, _operation: OperationId, _ending: Ending) -> Result<()> {
-        unbuilt()
+
+    /// Records what the call changed. An `ended_ms` of zero stands for now.
+    pub fn finish(&mut self, operation: OperationId, mut ending: Ending) -> Result<()> {
+        if ending.ended_ms == 0 {
+            ending.ended_ms = self.folder.machine.now_ms();
+        }
+        self.unfinished.push((operation, ending));
+        self.check()
     }
+
     /// The label's summary is the name.
-    pub fn name_checkpoint(&mut self, _label: Label) -> Result<OperationId> {
-        unbuilt()
+    pub fn name_checkpoint(&mut self, label: Label) -> Result<OperationId> {
+        self.with(&mut |keep, _| {
+            keep.scan(&keep.everything(Reach::Code))?;
+            keep.sweep(Pace::ToTheEnd)?;
+            keep.start(Operation { kind: Kind::Checkpoint, label: label.clone(), ..Operation::default() }, Vec::new())
+        })
     }
-    pub fn undo(&mut self, _selector: &Selector, _options: &Options) -> Result<Outcome> {
-        unbuilt()
+
+    pub fn undo(&mut self, selector: &Selector, options: &Options) -> Result<Outcome> {
+        self.with(&mut |keep, hidden| keep.undo(selector, options, hidden))
     }
+
     /// Takes back the last undo.
-    pub fn redo(&mut self, _options: &Options) -> Result<Outcome> {
-        unbuilt()
+    pub fn redo(&mut self, options: &Options) -> Result<Outcome> {
+        self.with(&mut |keep, hidden| keep.redo(options, hidden))
     }
+
     /// Looks for what has changed since the last call, dependencies included, so that `log` shows it.
     pub fn refresh(&mut self) -> Result<()> {
-        unbuilt()
+        self.with(&mut |keep, _| keep.refresh())
     }
+
     /// Oldest first.
-    pub fn log(&mut self, _filter: &Filter) -> Result<Vec<Logged>> {
-        unbuilt()
+    pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
+        self.with(&mut |keep, hidden| Ok(keep.log(filter, hidden)))
     }
+
     /// The net change of each selected path, sorted by path.
-    pub fn changes(&mut self, _selector: &Selector) -> Result<Vec<Changed>> {
-        unbuilt()
+    pub fn changes(&mut self, selector: &Selector) -> Result<Vec<Changed>> {
+        self.with(&mut |keep, hidden| keep.changes(selector, hidden))
     }
+
     /// The bytes of each blob, or `None` for one that retention has dropped. The caller keeps the sizes in bounds.
-    pub fn contents(&mut self, _blobs: &[Blob]) -> Result<Vec<Option<Vec<u8>>>> {
-        unbuilt()
+    pub fn contents(&mut self, blobs: &[Blob]) -> Result<Vec<Option<Vec<u8>>>> {
+        self.with(&mut |keep, _| {
+            let fetched = keep.store.fetch(blobs)?;
+            blobs.iter().map(|blob| fetched.bytes(*blob)).collect()
+        })
     }
+
     /// Reads back all that undoing these operations needs, and lists what is not there.
-    pub fn verify(&mut self, _operations: &[OperationId]) -> Result<Vec<Problem>> {
-        unbuilt()
+    pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {
+        self.with(&mut |keep, _| keep.verify(operations))
     }
+
     /// Whether the store works. It is quick.
     pub fn check(&mut self) -> Result<()> {
-        unbuilt()
+        self.with(&mut |_, _| Ok(()))
     }
+
     pub fn health(&mut self) -> Result<Health> {
-        unbuilt()
+        self.with(&mut |keep, hidden| Ok(keep.health(hidden)))
     }
+
     /// From memory, as of the last scan.
     pub fn survey(&self) -> Survey {
-        Survey::default()
+        let Some(store) = &self.store else { return Survey::default() };
+        let notable = notable(&store.index, &self.hidden, &MachineFiles(&*self.folder.machine));
+        let with_gap = |wanted| notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path::text(path)).collect();
+        Survey {
+            hidden_files: notable.hidden.iter().map(|path| path::text(path)).collect(),
+            unsaved: with_gap(Gap::TooLarge),
+            disposable: with_gap(Gap::Disposable),
+        }
     }
+
     /// Background work: the first capture, dependencies and retention. It pauses when another job waits.
     pub fn tidy(&mut self) -> Result<()> {
-        unbuilt()
+        if self.store.is_none() {
+            return Ok(());
+        }
+        if self.owes_capture {
+            self.capture()?;
+        }
+        let now_ms = self.folder.machine.now_ms();
+        let may_expire = now_ms >= self.next_expiry_ms;
+        self.with(&mut |keep, _| keep.sweep(Pace::WhileIdle).and_then(|()| keep.maintain(may_expire)))?;
+        if may_expire && !self.folder.machine.is_wanted() {
+            self.next_expiry_ms = now_ms + EXPIRY_EVERY_MS;
+        }
+        Ok(())
     }
+
     /// Ends the operations that this Keeper still has open.
     pub fn close(&mut self) -> Result<()> {
-        unbuilt()
+        let is_busy = self.store.as_ref().is_some_and(|store| !store.history.running.is_empty());
+        if is_busy || !self.unfinished.is_empty() {
+            self.with(&mut |keep, _| keep.end_interrupted(true))?;
+        }
+        self.store = None;
+        Ok(())
+    }
+
+    fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep, &Hidden) -> Result<T>) -> Result<T> {
+        let lock = Lock::take(&self.folder)?;
+        let mut store = self.settled_store(&lock)?;
+        let result = work(&mut Keep { store: &mut store, scope: &self.scope, machine: &*self.folder.machine }, &self.hidden);
+        // After a failure half way, only the journal can be trusted.
+        if result.as_ref().err().is_none_or(|error| matches!(error.kind, ErrorKind::Request | ErrorKind::Unsaved)) {
+            store.commit(Vec::new())?;
+            self.store = Some(store);
+        }
+        result
+    }
+
+    /// The store with every operation that is over recorded as such.
+    fn settled_store(&mut self, lock: &Lock) -> Result<Store> {
+        let resumed = self.store.take().map(|store| store.resume(lock)).transpose()?.flatten();
+        let mut store = resumed.map_or_else(|| Store::open(&self.folder, &self.scope, lock), Ok)?;
+        let mut keep = Keep { store: &mut store, scope: &self.scope, machine: &*self.folder.machine };
+        while let Some((operation, ending)) = self.unfinished.first() {
+            keep.finish(*operation, ending.clone())?;
+            self.unfinished.remove(0);
+        }
+        keep.end_interrupted(!self.has_opened)?;
+        self.has_opened = true;
+        Ok(store)
     }
 }

@@ -1,8 +1,14 @@
 //! Saves what a call may change, and puts it back.
 
+mod begin;
 mod checkpoints;
+mod describe;
+mod keep;
 mod plan;
 mod request;
+mod revert;
+mod scan;
+mod survey;
 
 pub use checkpoints::Checkpoints;
 pub use plan::{Plan, Save};

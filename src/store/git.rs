@@ -1,0 +1,135 @@
+//! Runs git on the store's own repository, with nothing of the user's environment or settings.
+
+use super::{Error, ErrorKind, Folder, Result};
+use crate::{
+    ports::machine::{Command, Output},
+    settings::Scope,
+};
+
+const INPUT: &str = "git.in";
+const PID_FILE: &str = "git.pid";
+const ORPHAN_PATIENCE_MS: u64 = 2 * 60 * 1000;
+const TIMEOUT_MS: u32 = 60 * 60 * 1000;
+
+/// Git outlives a Keeper that is killed, so it leaves its pid for the next one to wait on.
+const LAUNCHER: &str = r#"umask 077; echo $$ >"$0"; exec git "$@""#;
+
+const SETTINGS: &[&str] = &[
+    "core.bigFileThreshold=1m",
+    "core.fsync=all",
+    "core.fsyncMethod=fsync",
+    "core.packedGitLimit=32m",
+    "core.packedGitWindowSize=8m",
+    "fastimport.unpackLimit=0",
+    "gc.auto=0",
+    "pack.compression=1",
+    "pack.window=0",
+    "repack.updateServerInfo=false",
+    "repack.writeBitmaps=false",
+];
+
+#[derive(Clone)]
+pub struct Git {
+    folder: Folder,
+    search_path: String,
+}
+
+/// One run of git. Files are named within the store.
+#[derive(Default)]
+pub(super) struct Run<'a> {
+    pub args: &'a [&'a str],
+    pub env: &'a [(&'a str, &'a str)],
+    pub input_file: Option<&'a str>,
+    pub output_file: Option<&'a str>,
+}
+
+impl Git {
+    pub(super) fn new(folder: &Folder, scope: &Scope) -> Self {
+        // This git runs outside the sandbox, so it must not be one that the agent could have written.
+        let is_trusted = |dir: &&str| dir.starts_with('/') && (scope.covers_home() || scope.protected_root(dir).is_none());
+        let dirs = scope.env.get("PATH").map_or("/usr/bin:/bin", String::as_str).split(':').filter(is_trusted);
+        let search_path = dirs.chain(["/nonexistent"]).collect::<Vec<_>>().join(":");
+        Self { folder: folder.clone(), search_path }
+    }
+
+    /// What a repository's index file lists, as `mode id stage<TAB>path<NUL>`. `None` if git cannot read it.
+    pub fn list_index(&self, index_file: &str) -> Option<Vec<u8>> {
+        let env = &[("GIT_INDEX_FILE", index_file)];
+        let output = self.start(&Run { args: &["ls-files", "--stage", "-z"], env, ..Run::default() }).ok()?;
+        (output.code == Some(0)).then_some(output.stdout)
+    }
+
+    /// Those of `paths` that the ignore files in `work_tree` cover. All are relative to it, and end in a NUL.
+    pub(super) fn ignored(&self, work_tree: &str, paths: &[u8]) -> Result<Vec<u8>> {
+        self.folder.create(INPUT)?.append(paths)?;
+        let args = &["-C", work_tree, "--work-tree=.", "check-ignore", "--no-index", "--stdin", "-z"];
+        Ok(self.start(&Run { args, input_file: Some(INPUT), ..Run::default() })?.stdout)
+    }
+
+    pub(super) fn run_with(&self, args: &[&str], input: &str, output_file: Option<&str>) -> Result<Vec<u8>> {
+        self.folder.create(INPUT)?.append(input.as_bytes())?;
+        let output = self.run(&Run { args, input_file: Some(INPUT), output_file, ..Run::default() });
+        self.folder.remove(INPUT).and(output)
+    }
+
+    pub(super) fn run_plain(&self, args: &[&str]) -> Result<Vec<u8>> {
+        self.run(&Run { args, ..Run::default() })
+    }
+
+    pub(super) fn run(&self, run: &Run) -> Result<Vec<u8>> {
+        let output = self.start(run)?;
+        if output.code == Some(0) { Ok(output.stdout) } else { Err(self.explain(&output)) }
+    }
+
+    /// Waits for a git that a killed Keeper left running.
+    pub(super) fn wait_for_orphan(&self) -> Result<()> {
+        let machine = &self.folder.machine;
+        let Ok(pid) = machine.read(self.folder.path(PID_FILE).as_bytes(), 0, 32) else { return Ok(()) };
+        let deadline = machine.now_ms() + ORPHAN_PATIENCE_MS;
+        while machine.is_running(String::from_utf8_lossy(&pid).trim()) && machine.now_ms() < deadline {
+            machine.sleep(10);
+        }
+        self.folder.remove(PID_FILE)
+    }
+
+    fn start(&self, run: &Run) -> Result<Output> {
+        let (pid_file, git_dir) = (self.folder.path(PID_FILE), self.folder.path("git"));
+        let settings = SETTINGS.iter().flat_map(|setting| ["-c", setting]);
+        let args = ["-c", LAUNCHER, &pid_file].into_iter().chain(settings).chain(run.args.iter().copied());
+        let env = [
+            ("PATH", self.search_path.as_str()),
+            ("HOME", &self.folder.dir),
+            ("LC_ALL", "C"),
+            ("GIT_DIR", &git_dir),
+            ("GIT_CONFIG_GLOBAL", "/dev/null"),
+            ("GIT_CONFIG_NOSYSTEM", "1"),
+            // Otherwise glibc hands zlib's buffers back to the kernel after each blob, which doubles an import's time.
+            ("MALLOC_TRIM_THRESHOLD_", "16777216"),
+        ];
+        let output = self.folder.machine.run(&Command {
+            program: "/bin/sh".into(),
+            args: args.map(String::from).collect(),
+            env: env.iter().chain(run.env).map(|&(name, value)| (name.into(), value.into())).collect(),
+            timeout_ms: TIMEOUT_MS,
+            input_file: run.input_file.map(|name| self.folder.path(name)),
+            output_file: run.output_file.map(|name| self.folder.path(name)),
+        });
+        self.folder.remove(PID_FILE)?;
+        Ok(output?)
+    }
+
+    fn explain(&self, failed: &Output) -> Error {
+        let said = failed.stderr.lines().find(|line| !line.is_empty()).unwrap_or("it gave no reason");
+        let is_full = |line: &&str| ["No space left", "quota", "too large"].iter().any(|sign| line.contains(sign));
+        if let Some(line) = failed.stderr.lines().find(is_full) {
+            return Error::disk_full(line);
+        }
+        let works = self.start(&Run { args: &["--version"], ..Run::default() }).is_ok_and(|run| run.code == Some(0));
+        let message = match failed.code {
+            _ if !works => format!("Checkpoints need git, which cannot be run ({said}). Install git, or add it to PATH."),
+            None => "Git was killed while it worked on the checkpoint store.".into(),
+            Some(_) => return self.folder.damaged(&format!("git says \"{said}\"")),
+        };
+        Error::new(ErrorKind::Unavailable, message)
+    }
+}

@@ -1,0 +1,135 @@
+use super::{
+    Blob, Fetched, Folder, Git, History, Lock, Node, Objects, Record, Result,
+    journal::{self, Journal, Since},
+};
+use crate::settings::Scope;
+
+const SCRATCH_INDEX: &str = "index.tmp";
+
+/// An open store: the journal, and all that it says. It may only be used under the [`Lock`], and after an error
+/// other than a refusal it has to be opened anew.
+pub struct Store {
+    pub folder: Folder,
+    pub git: Git,
+    pub objects: Objects,
+    pub index: Node,
+    pub history: History,
+    pub(super) journal: Journal,
+}
+
+impl Store {
+    /// Opens the store, or creates it.
+    pub fn open(folder: &Folder, scope: &Scope, _: &Lock) -> Result<Self> {
+        let git = Git::new(folder, scope);
+        git.wait_for_orphan()?;
+        folder.machine.set_mode(folder.dir.as_bytes(), 0o700)?;
+        if folder.stat(journal::NAME).is_err() {
+            if Objects::exist(folder) {
+                return Err(folder.damaged("its journal is missing"));
+            }
+            let first = [Objects::create(folder, &git)?];
+            Journal::replace(folder, &mut |journal| journal.append(&first))?;
+        }
+        let mut store = Self::load(folder, git)?;
+        store.inspect()?;
+        Ok(store)
+    }
+
+    pub(super) fn load(folder: &Folder, git: Git) -> Result<Self> {
+        let (journal, objects) = (Journal::open(folder)?, Objects::open(folder, &git)?);
+        let (index, history) = Default::default();
+        let mut store = Self { folder: folder.clone(), git, objects, index, history, journal };
+        store.read_journal()?;
+        Ok(store)
+    }
+
+    /// Takes in what other Keepers have done since the lock was last held. `None` if it has to be opened anew.
+    pub fn resume(mut self, _: &Lock) -> Result<Option<Self>> {
+        self.git.wait_for_orphan()?;
+        match self.journal.since() {
+            Since::Untouched => {}
+            Since::Grown => self.read_journal()?,
+            Since::Replaced => return Ok(None),
+        }
+        self.inspect()?;
+        Ok(Some(self))
+    }
+
+    /// Appends `records` as one batch, once the blobs that were added are durable.
+    pub fn commit(&mut self, records: Vec<Record>) -> Result<()> {
+        let mut batch = records;
+        batch.splice(..0, self.objects.flush()?);
+        if !batch.is_empty() {
+            self.journal.append(&batch)?;
+        }
+        batch.into_iter().for_each(|record| apply(record, &mut self.objects, &mut self.index, &mut self.history));
+        Ok(())
+    }
+
+    /// Like [`Store::commit`], and returns only when this batch and all before it would survive a power cut.
+    pub fn commit_durably(&mut self, records: Vec<Record>) -> Result<()> {
+        self.commit(records)?;
+        self.journal.sync()
+    }
+
+    /// Hands the spool to git.
+    pub fn import(&mut self) -> Result<()> {
+        self.commit(Vec::new())?;
+        let seal = self.objects.import()?;
+        self.commit_durably(vec![seal])?;
+        self.objects.clear_spool()
+    }
+
+    /// Imports the spool, and merges packs if there are many.
+    pub fn consolidate(&mut self) -> Result<()> {
+        self.import()?;
+        if self.objects.is_scattered() {
+            let seal = self.objects.consolidate()?;
+            self.commit_durably(vec![seal])?;
+        }
+        Ok(())
+    }
+
+    /// Only one [`Fetched`] can be in use at a time.
+    pub fn fetch(&mut self, blobs: &[Blob]) -> Result<Fetched> {
+        self.commit(Vec::new())?;
+        if self.objects.is_any_spooled(blobs) {
+            self.import()?;
+        }
+        self.objects.fetch(&self.folder, blobs)
+    }
+
+    /// [`Git::list_index`] for a saved index file.
+    pub fn list_saved_index(&mut self, blob: Blob) -> Result<Option<Vec<u8>>> {
+        let Some(bytes) = self.fetch(&[blob])?.bytes(blob)? else { return Ok(None) };
+        self.folder.create(SCRATCH_INDEX)?.append(&bytes)?;
+        let entries = self.git.list_index(&self.folder.path(SCRATCH_INDEX));
+        self.folder.remove(SCRATCH_INDEX)?;
+        Ok(entries)
+    }
+
+    fn read_journal(&mut self) -> Result<()> {
+        self.journal.read(&mut |record| apply(record, &mut self.objects, &mut self.index, &mut self.history))
+    }
+
+    fn inspect(&mut self) -> Result<()> {
+        if self.objects.inspect()? { self.import() } else { Ok(()) }
+    }
+}
+
+fn apply(record: Record, objects: &mut Objects, index: &mut Node, history: &mut History) {
+    match record {
+        Record::Blob(blob) => objects.note_blob(blob),
+        Record::Seal(seal) => objects.note_seal(seal),
+        Record::Seen(path, entry) => index.set(&path, entry),
+        Record::Begin(operation) => history.begin(*operation),
+        Record::Target(id, target) => history.aim(id, target),
+        Record::Change(change) => history.add(change),
+        Record::End(id, ending) => history.end(id, ending),
+        Record::Undone { operation, by } => history.mark_operation(operation, by),
+        Record::Reverted { serial, by } => history.mark_change(serial, by),
+        Record::Deferred(path) => history.deferred.push(path),
+        Record::Swept => history.deferred.clear(),
+        Record::Counters { operation, serial } => (history.last_operation, history.last_serial) = (operation, serial),
+    }
+}

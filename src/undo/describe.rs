@@ -1,0 +1,116 @@
+//! Reads the history and the store out, for logs, diffs and reports.
+
+use super::{Changed, Filter, Health, Logged, Problem, Selector, keep::Keep, revert::{git_dir_of, why_lost}, scan::Pace, survey::notable};
+use crate::{
+    policy::Hidden,
+    ports::machine::MachineFiles,
+    store::{Change, Operation, OperationId, Result, State, path, retention},
+};
+
+impl Keep<'_> {
+    pub fn log(&self, filter: &Filter, hidden: &Hidden) -> Vec<Logged> {
+        let history = &self.store.history;
+        let matches = |operation: &&Operation| {
+            filter.operation.is_none_or(|id| operation.id == id)
+                && filter.kind.is_none_or(|kind| operation.kind == kind)
+                && (filter.session.is_none() || operation.label.session == filter.session)
+                && (filter.turn.is_none() || operation.label.turn == filter.turn)
+        };
+        let git_dirs = self.git_dirs();
+        let logged = |operation: &Operation| {
+            let mut changes: Vec<_> = history.changes_of(operation).cloned().collect();
+            changes.sort_by(|one, other| one.path.cmp(&other.path));
+            let label = operation.label.clone();
+            Logged {
+                id: operation.id,
+                kind: operation.kind,
+                session: label.session,
+                turn: label.turn,
+                tool: label.tool,
+                summary: label.summary,
+                began_ms: operation.began_ms,
+                running: operation.ending.is_none(),
+                interrupted: operation.ending.as_ref().is_some_and(|ending| ending.interrupted),
+                background: operation.background,
+                failure: operation.ending.as_ref().and_then(|ending| ending.failure.clone()),
+                undone: !changes.is_empty() && changes.iter().all(|change| history.is_undone(change.undone_by)),
+                reverts: operation.reverts.clone(),
+                changes: self.net(&changes, &git_dirs, hidden),
+            }
+        };
+        let newest = history.since(filter.since.or(filter.operation).unwrap_or(0)).iter().rev().filter(matches);
+        let mut log: Vec<_> = newest.take(filter.limit.unwrap_or(usize::MAX)).map(logged).collect();
+        log.reverse();
+        log
+    }
+
+    pub fn changes(&mut self, selector: &Selector, hidden: &Hidden) -> Result<Vec<Changed>> {
+        // What an operation did can be looked at even when there is nothing of it left to undo.
+        if let (Some(_), None) = (selector.operation.and_then(|id| self.store.history.get(id)), &selector.path) {
+            self.sweep(Pace::ToTheEnd)?;
+            let log = self.log(&Filter { operation: selector.operation, ..Filter::default() }, hidden);
+            return Ok(log.into_iter().flat_map(|logged| logged.changes).collect());
+        }
+        let selection = self.select(selector, true)?;
+        Ok(self.net(&selection.changes, &self.git_dirs(), hidden))
+    }
+
+    /// One entry for each path that `changes`, which are sorted by path, have left different.
+    fn net(&self, changes: &[Change], git_dirs: &[String], hidden: &Hidden) -> Vec<Changed> {
+        let net = |of_path: &[Change]| {
+            let (Change { path, before, .. }, Change { after, .. }) = (of_path.first()?, of_path.last()?);
+            let change = match (before, after) {
+                _ if before == after => return None,
+                (State::Absent, _) => "created",
+                (_, State::Absent) => "deleted",
+                _ => "modified",
+            };
+            Some(Changed {
+                path: self.display(path),
+                change,
+                uncertain: of_path.iter().any(Change::is_uncertain),
+                in_git: git_dir_of(path, git_dirs).is_some(),
+                hidden: hidden.covers_file(&path::text(path)),
+                real_path: path.to_vec(),
+                before: before.clone(),
+                after: after.clone(),
+            })
+        };
+        changes.chunk_by(|one, other| one.path == other.path).filter_map(net).collect()
+    }
+
+    pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {
+        let history = &self.store.history;
+        let changes = operations.iter().filter_map(|&id| history.get(id)).flat_map(|operation| history.changes_of(operation));
+        let (mut blobs, mut remarks) = (Vec::new(), Vec::new());
+        for change in changes {
+            match why_lost(self.store, &change.before) {
+                Some(reason) => remarks.push((change.path.to_vec(), reason)),
+                None => blobs.extend(change.before.blob()),
+            }
+        }
+        let contents = self.store.fetch(&blobs)?;
+        blobs.iter().try_for_each(|blob| contents.check(*blob))?;
+        Ok(self.problems(remarks))
+    }
+
+    pub fn health(&self, hidden: &Hidden) -> Health {
+        let (mut files, mut file_bytes) = (0, 0);
+        self.store.index.walk(b"", &mut |_, entry| {
+            if let Some(blob) = entry.state.blob() {
+                (files, file_bytes) = (files + 1, file_bytes + blob.size);
+            }
+        });
+        let gaps = notable(&self.store.index, hidden, &MachineFiles(self.machine)).gaps;
+        Health {
+            dir: self.store.folder.dir.to_string(),
+            bytes: self.store.objects.bytes(),
+            budget_bytes: retention::budget(self.scope),
+            operations: self.store.history.operations.len(),
+            captured: self.is_captured(),
+            files,
+            file_bytes,
+            gaps: self.problems(gaps.into_iter().map(|(path, gap)| (path, gap.describe().into())).collect()),
+        }
+    }
+}

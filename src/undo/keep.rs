@@ -1,0 +1,145 @@
+//! The life of an operation, and the upkeep between operations.
+
+use super::{
+    plan::roots,
+    scan::{Finishing, Pace, scan},
+};
+use crate::{
+    ports::machine::{Machine, MachineFiles},
+    settings::Scope,
+    store::{
+        CHUNK, Ending, Kind, Operation, OperationId, Reach, Record, Result, Store, Target, path,
+        retention::{self, Retention},
+    },
+};
+
+/// No call is taken to have outlived its host by more than this.
+const LONGEST_CALL_MS: u64 = 10 * 60 * 1000;
+
+/// A store whose lock is held, with the settings that apply to it.
+pub struct Keep<'a> {
+    pub store: &'a mut Store,
+    pub scope: &'a Scope,
+    pub machine: &'a dyn Machine,
+}
+
+impl Keep<'_> {
+    pub fn scan(&mut self, targets: &[Target]) -> Result<()> {
+        scan(self.store, self.scope, targets, Pace::ToTheEnd, None).map(drop)
+    }
+
+    /// The protected folders and their git directories. A home folder is too much to scan whole.
+    pub fn everything(&self, reach: Reach) -> Vec<Target> {
+        let roots = if self.scope.covers_home() { Vec::new() } else { roots(self.scope, &MachineFiles(self.machine)) };
+        roots.into_iter().map(|root| Target { path: root.into(), reach }).collect()
+    }
+
+    /// Whether the first capture has been through every protected folder.
+    pub fn is_captured(&self) -> bool {
+        self.scope.protected.iter().all(|root| self.store.index.get(root.as_bytes()).is_some_and(|node| node.is_complete()))
+    }
+
+    /// Journals the start of an operation whose targets have just been scanned. From then on it survives any crash.
+    pub fn start(&mut self, operation: Operation, targets: Vec<Target>) -> Result<OperationId> {
+        let (id, began_ms) = (self.store.history.last_operation + 1, self.machine.now_ms());
+        let is_instant = operation.kind == Kind::Checkpoint;
+        let operation = Operation { id, began_ms, owner: self.machine.identity(), ..operation };
+        let mut records = vec![Record::Begin(operation.into())];
+        records.extend(targets.into_iter().map(|target| Record::Target(id, target)));
+        records.extend(is_instant.then(|| Record::End(id, Ending { ended_ms: began_ms, ..Ending::default() })));
+        self.store.commit_durably(records)?;
+        Ok(id)
+    }
+
+    /// Records what an operation has changed so far.
+    pub fn collect(&mut self, id: OperationId, ended_ms: u64) -> Result<()> {
+        let targets = self.store.history.get(id).map(|operation| operation.targets.clone()).unwrap_or_default();
+        scan(self.store, self.scope, &targets, Pace::ToTheEnd, Some(Finishing { id, ended_ms })).map(drop)
+    }
+
+    pub fn finish(&mut self, id: OperationId, ending: Ending) -> Result<()> {
+        self.collect(id, ending.ended_ms)?;
+        self.store.commit(vec![Record::End(id, ending)])
+    }
+
+    /// Ends the operations of Keepers that are gone, and this Keeper's too if `own` is set.
+    pub fn end_interrupted(&mut self, own: bool) -> Result<()> {
+        let identity = self.machine.identity();
+        for id in self.store.history.running.clone() {
+            let Some(operation) = self.store.history.get(id) else { continue };
+            // An undo keeps the lock from start to end, so one that is found running has failed.
+            let is_over = operation.kind != Kind::Call
+                || if operation.owner == identity { own } else { !self.machine.is_running(&operation.owner) };
+            if !is_over {
+                continue;
+            }
+            if operation.kind != Kind::Call {
+                for target in &operation.targets {
+                    let _ = self.machine.remove_file(&draft_path(&target.path, id));
+                }
+            }
+            let ended_ms = self.machine.now_ms().min(operation.began_ms + LONGEST_CALL_MS);
+            self.finish(id, Ending { ended_ms, failure: None, interrupted: true })?;
+        }
+        Ok(())
+    }
+
+    /// Scans the dependencies that calls did not wait for.
+    pub fn sweep(&mut self, pace: Pace) -> Result<()> {
+        let deferred = self.store.history.deferred.iter();
+        let targets: Vec<_> = deferred.map(|dir| Target { path: dir.clone(), reach: Reach::Within }).collect();
+        if !targets.is_empty() && scan(self.store, self.scope, &targets, pace, None)? {
+            self.store.commit(vec![Record::Swept])?;
+        }
+        Ok(())
+    }
+
+    /// Looks for what has changed between calls.
+    pub fn refresh(&mut self) -> Result<()> {
+        if self.is_captured() {
+            self.scan(&self.everything(Reach::Code))?;
+        }
+        self.sweep(Pace::ToTheEnd)
+    }
+
+    /// Saves everything. False if it paused.
+    pub fn capture(&mut self) -> Result<bool> {
+        let targets = self.everything(Reach::Within);
+        scan(self.store, self.scope, &targets, Pace::WhileIdle, None)
+    }
+
+    pub fn retention(&self) -> Retention<'_> {
+        Retention::new(self.scope, self.machine.now_ms())
+    }
+
+    /// See [`Retention::make_room`].
+    pub fn make_room(&mut self, wanted: u64, least: u64) -> Result<bool> {
+        Retention::new(self.scope, self.machine.now_ms()).make_room(self.store, wanted, least)
+    }
+
+    /// Compresses, expires and keeps to the budget, for as long as no job waits.
+    pub fn maintain(&mut self, may_expire: bool) -> Result<()> {
+        let objects = &self.store.objects;
+        if !self.machine.is_wanted() && (objects.spooled_bytes() > CHUNK as u64 || objects.is_scattered()) {
+            self.store.consolidate()?;
+        }
+        if !self.machine.is_wanted() && self.store.objects.bytes() > retention::high_water(self.scope) {
+            self.make_room(0, 0)?;
+        }
+        let is_due = may_expire && self.retention().finds_expired(self.store) || self.retention().finds_bloated(self.store);
+        if !self.machine.is_wanted() && is_due {
+            Retention::new(self.scope, self.machine.now_ms()).expire(self.store)?;
+        }
+        Ok(())
+    }
+
+    /// `path` as people write it.
+    pub fn display(&self, path: &[u8]) -> String {
+        self.scope.display(&path::text(path))
+    }
+}
+
+/// Where the undo `id` writes a file before it renames that to `target`.
+pub fn draft_path(target: &[u8], id: OperationId) -> Vec<u8> {
+    path::join(path::split(target).0, format!(".undo-guard-{id}.tmp").as_bytes())
+}

@@ -1,0 +1,99 @@
+//! What an undo is going to do to each path, and what stands in its way.
+
+use rustc_hash::FxHashMap;
+
+use crate::store::{Gap, Node, State, path};
+
+pub struct Step {
+    pub current: State,
+    pub wanted: State,
+    pub merged: bool,
+    /// The changes that it takes back.
+    pub serials: Vec<u64>,
+}
+
+/// A path, and the rest of a sentence about it.
+pub type Remark = (Vec<u8>, String);
+
+#[derive(Default)]
+pub struct Course {
+    pub steps: FxHashMap<Vec<u8>, Step>,
+    /// Changes that are taken back already.
+    pub moot: Vec<u64>,
+    pub conflicts: Vec<Remark>,
+    /// Conflicts in git directories, which do not hold up the working files.
+    pub git_conflicts: Vec<Remark>,
+    pub failed: Vec<Remark>,
+    pub kept: Vec<Remark>,
+}
+
+impl Course {
+    /// The paths of the steps, each folder before what it holds.
+    pub fn paths(&self) -> Vec<Vec<u8>> {
+        let mut paths: Vec<_> = self.steps.keys().cloned().collect();
+        paths.sort_unstable();
+        paths
+    }
+
+    /// Makes the steps fit together: a folder goes only if it ends up empty, and a file needs a folder to be in.
+    pub fn fit(&mut self, index: &Node, force: bool, last_mode: &dyn Fn(&[u8]) -> Option<u32>) {
+        let paths = self.paths();
+        paths.iter().rev().for_each(|dir| self.clear_out(index, dir, force));
+        paths.iter().for_each(|path| self.provide_parents(index, path, last_mode));
+    }
+
+    fn outcome<'a>(&'a self, index: &'a Node, path: &[u8]) -> &'a State {
+        self.steps.get(path).map_or_else(|| index.state_at(path), |step| &step.wanted)
+    }
+
+    fn add(&mut self, path: &[u8], current: &State, wanted: State) {
+        self.steps.insert(path.into(), Step { current: current.clone(), wanted, merged: false, serials: Vec::new() });
+    }
+
+    fn clear_out(&mut self, index: &Node, dir: &[u8], force: bool) {
+        let step = self.steps.get(dir).filter(|step| step.current.is_dir() && !step.wanted.is_dir());
+        let (Some(step), Some(node)) = (step, index.get(dir)) else { return };
+        let is_replaced = step.wanted != State::Absent;
+        let children = node.children.keys().map(|name| path::join(dir, name));
+        let staying: Vec<_> = children.filter(|child| *self.outcome(index, child) != State::Absent).collect();
+        let is_expendable = |state: &State| state.gap() == Some(Gap::Disposable);
+        if staying.iter().all(|child| is_expendable(self.outcome(index, child))) {
+            return staying.iter().for_each(|child| self.add(child, index.state_at(child), State::Absent));
+        }
+        let mut all_saved = true;
+        if is_replaced && force {
+            node.walk(dir, &mut |_, entry| all_saved &= entry.gap().is_none() || is_expendable(&entry.state));
+            if all_saved {
+                return node.walk(dir, &mut |path, entry| {
+                    if entry.state != State::Absent {
+                        self.add(path, &entry.state, State::Absent);
+                    }
+                });
+            }
+        }
+        let serials = self.steps.remove(dir).map(|step| step.serials).unwrap_or_default();
+        let remark = (dir.into(), "holds files that are not part of this undo".into());
+        match (is_replaced, all_saved) {
+            (false, _) => {
+                self.moot.extend(serials);
+                self.kept.push(remark);
+            }
+            (true, true) => self.conflicts.push(remark),
+            (true, false) => self.failed.push(remark),
+        }
+    }
+
+    fn provide_parents(&mut self, index: &Node, path: &[u8], last_mode: &dyn Fn(&[u8]) -> Option<u32>) {
+        if self.steps.get(path).is_none_or(|step| step.wanted == State::Absent) {
+            return;
+        }
+        let lacking: Vec<_> = path::parents(path).take_while(|dir| !self.outcome(index, dir).is_dir()).collect();
+        if lacking.iter().any(|dir| *self.outcome(index, dir) != State::Absent) {
+            self.steps.remove(path);
+            return self.conflicts.push((path.into(), "belongs in a folder that something else has replaced".into()));
+        }
+        for dir in lacking {
+            self.add(dir, index.state_at(dir), State::Dir { mode: last_mode(dir).unwrap_or(0o755) });
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Decides whose doing each finding is.
+
+use super::{Finding, Region, region::Claim};
+use crate::store::{
+    Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Reach, Record, State, path,
+};
+
+/// The clock that stamps files lags behind the one that is read by up to a tick.
+const TICK_MS: u64 = 10;
+
+/// An operation that is being ended, and when its call returned.
+#[derive(Clone, Copy)]
+pub struct Finishing {
+    pub id: OperationId,
+    pub ended_ms: u64,
+}
+
+struct Authors<'a> {
+    history: &'a History,
+    running: Vec<(OperationId, Region)>,
+    finishing: Option<Finishing>,
+    now_ms: u64,
+}
+
+/// The changes among `findings`. Those that belong to no call make up an operation of their own.
+pub fn attribute(
+    history: &History,
+    findings: &[Finding],
+    finishing: Option<Finishing>,
+    ignores_case: bool,
+    now_ms: u64,
+) -> Vec<Record> {
+    let mut changed = findings.iter().filter_map(|finding| Some((finding, changed_from(finding)?))).peekable();
+    if changed.peek().is_none() {
+        return Vec::new();
+    }
+    let late = finishing.map(|finishing| finishing.id).filter(|id| !history.running.contains(id));
+    let running = history.running.iter().copied().chain(late).filter_map(|id| history.get(id));
+    let running = running.map(|operation| (operation.id, Region::new(&operation.targets, ignores_case))).collect();
+    let authors = Authors { history, running, finishing, now_ms };
+
+    let outside = history.last_operation + 1;
+    let (mut records, mut any_outside) = (Vec::new(), false);
+    for (serial, (finding, before)) in (history.last_serial + 1..).zip(changed) {
+        let (operation, rivals) = authors.of(finding, before).unwrap_or((outside, vec![OUTSIDER]));
+        any_outside |= operation == outside;
+        let (path, before, after) = (finding.path[..].into(), before.clone(), finding.entry.state.clone());
+        records.push(Record::Change(Change { serial, operation, path, before, after, rivals, undone_by: None }));
+    }
+    if any_outside {
+        let operation = Operation { id: outside, kind: Kind::Outside, began_ms: now_ms, ..Operation::default() };
+        let ending = Ending { ended_ms: now_ms, ..Ending::default() };
+        records.splice(..0, [Record::Begin(operation.into()), Record::End(outside, ending)]);
+    }
+    records
+}
+
+/// The state that a finding is a change from. It is none to become disposable, or to stop being so.
+fn changed_from(finding: &Finding) -> Option<&State> {
+    let (before, after) = (finding.before.as_ref()?, &finding.entry.state);
+    let is_relabelled = [(before, after), (after, before)]
+        .iter()
+        .any(|(one, other)| one.gap() == Some(Gap::Disposable) && **other != State::Absent);
+    (before != after && !is_relabelled).then_some(before)
+}
+
+impl Authors<'_> {
+    /// The operation, and its rivals.
+    fn of(&self, finding: &Finding, before: &State) -> Option<(OperationId, Vec<OperationId>)> {
+        let changed_ms = u64::try_from(finding.changed_ns / 1_000_000).unwrap_or(0);
+        if self.history.deferred.iter().any(|dir| path::is_within(&finding.path, dir))
+            && let Some(operation) = self.code_that_ran_at(changed_ms)
+        {
+            return Some((operation.id, Vec::new()));
+        }
+        let after = &finding.entry.state;
+        let comes_or_goes = *before == State::Absent || *after == State::Absent;
+        let claim = |region: &Region| region.claim(&finding.path).filter(|&claim| claim > Claim::OnTheWay || comes_or_goes);
+        let claims: Vec<_> = self.running.iter().filter_map(|(id, region)| Some((*id, claim(region)?))).collect();
+        // A call that names the path is likelier to have changed it than one that may change anything.
+        let closest = claims.iter().map(|(_, claim)| *claim).max()?;
+        let mut rivals: Vec<_> = claims.iter().filter(|(_, claim)| *claim == closest).map(|(id, _)| *id).collect();
+        let finishing = self.finishing.filter(|finishing| rivals.contains(&finishing.id));
+        let author = finishing.map(|finishing| finishing.id).or(rivals.last().copied())?;
+        rivals.retain(|&rival| rival != author);
+        // A folder's time moves with its children, and a time in the future is another machine's clock.
+        let has_own_time = *after != State::Absent && !after.is_dir() && changed_ms <= self.now_ms;
+        if has_own_time && finishing.is_some_and(|finishing| changed_ms > finishing.ended_ms) {
+            rivals.push(OUTSIDER);
+        }
+        Some((author, rivals))
+    }
+
+    /// Dependencies are scanned some time after a call, so only its hours tell that a change there is its own.
+    fn code_that_ran_at(&self, changed_ms: u64) -> Option<&Operation> {
+        let runs_code = |operation: &&Operation| operation.targets.iter().any(|target| target.reach == Reach::Code);
+        let begun = self.history.operations.partition_point(|operation| operation.began_ms <= changed_ms + TICK_MS);
+        let latest = self.history.operations[..begun].iter().rev().take(64).filter(runs_code);
+        latest.filter(|operation| operation.ending.as_ref().is_some_and(|ending| changed_ms <= ending.ended_ms)).last()
+    }
+}

@@ -1,0 +1,98 @@
+//! What a scan leaves out: the guard's own folders, and what is disposable.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    analysis::git::Repository,
+    paths::{self, glob},
+    ports::{Files, machine::MachineFiles},
+    settings::Scope,
+    store::{Store, path},
+};
+
+const CACHE_TAG: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
+
+/// A tag in one of these proves nothing: they hold what was released, or what cannot be fetched again offline.
+const NEVER_CACHES: &[&str] = &["dist", "build", "node_modules", "site-packages", ".git"];
+
+/// Whether a folder of this name holds installed packages.
+pub fn is_dependency_folder(name: &[u8]) -> bool {
+    matches!(name, b"node_modules" | b"site-packages")
+}
+
+pub struct Bounds<'a> {
+    scope: &'a Scope,
+    store: &'a Store,
+    own_folders: Vec<String>,
+    /// `disposablePaths`, each as the globs of its components.
+    patterns: Vec<Vec<String>>,
+    /// What each work tree's index lists. `None` if that cannot be told.
+    tracked: RefCell<FxHashMap<String, Option<Vec<u8>>>>,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn new(scope: &'a Scope, store: &'a Store) -> Self {
+        let mut own_folders = vec![paths::join(&scope.workspace, ".tm-guard"), store.folder.dir.to_string()];
+        let hosts = [&scope.store_dir, &scope.state_dir, &scope.dsh_home].into_iter();
+        own_folders.extend(hosts.filter(|dir| !scope.protected.iter().any(|root| paths::is_within(root, dir))).cloned());
+        let pattern = |entry: &String| {
+            let absolute = scope.absolute(entry);
+            let absolute = match paths::relative(&absolute, &scope.workspace) {
+                Some(rest) => format!("{}/{rest}", glob::escape(&scope.workspace)),
+                None => absolute,
+            };
+            absolute.split('/').filter(|name| !name.is_empty()).map(String::from).collect()
+        };
+        let patterns = scope.settings.disposable_paths.iter().flatten().map(pattern).collect();
+        Self { scope, store, own_folders, patterns, tracked: RefCell::default() }
+    }
+
+    pub fn is_own(&self, path: &[u8]) -> bool {
+        self.own_folders.iter().any(|dir| dir.as_bytes() == path)
+    }
+
+    pub fn is_listed_as_disposable(&self, path: &[u8]) -> bool {
+        !self.patterns.is_empty() && {
+            let path = path::text(path);
+            let names: Vec<&str> = path.split('/').skip(1).collect();
+            self.patterns.iter().any(|pattern| matches_names(pattern, &names))
+        }
+    }
+
+    /// Whether a folder is provably a cache. One that `was_cache` is known to hold no tracked files.
+    pub fn is_cache(&self, dir: &[u8], was_cache: bool) -> bool {
+        let Ok(dir) = str::from_utf8(dir) else { return false };
+        let files = MachineFiles(&*self.store.folder.machine);
+        let is_tagged = || {
+            !NEVER_CACHES.contains(&paths::name(dir))
+                && files.read(&format!("{dir}/CACHEDIR.TAG"), CACHE_TAG.len()).as_deref() == Some(CACHE_TAG)
+                && files.stat(&format!("{dir}/pyvenv.cfg")).is_none()
+        };
+        self.scope.settings.disposable_paths.is_none()
+            && self.scope.protected_root(dir).is_some_and(|root| root.len() < dir.len())
+            && (dir.ends_with("/__pycache__") || dir.ends_with("/node_modules/.cache") || is_tagged())
+            && (was_cache || !self.may_hold_tracked_files(dir, &files))
+    }
+
+    fn may_hold_tracked_files(&self, dir: &str, files: &dyn Files) -> bool {
+        let Some(Repository { work_tree, git_dir, .. }) = Repository::discover(dir, self.scope, files) else {
+            return false;
+        };
+        let Some(inside) = paths::relative(dir, &work_tree).filter(|inside| !inside.is_empty()) else { return true };
+        let start_of_path = format!("\t{inside}/");
+        let mut tracked = self.tracked.borrow_mut();
+        let listed = tracked.entry(work_tree).or_insert_with(|| self.store.git.list_index(&format!("{git_dir}/index")));
+        listed.as_ref().is_none_or(|listed| memchr::memmem::find(listed, start_of_path.as_bytes()).is_some())
+    }
+}
+
+fn matches_names(pattern: &[String], names: &[&str]) -> bool {
+    match (pattern, names) {
+        ([], _) => names.is_empty(),
+        ([any, rest @ ..], _) if any == "**" => (0..=names.len()).any(|skip| matches_names(rest, &names[skip..])),
+        ([first, rest @ ..], [name, below @ ..]) => glob::matches(first, name) && matches_names(rest, below),
+        _ => false,
+    }
+}

@@ -1,0 +1,116 @@
+//! Reads changed files into the store.
+
+use super::{Finding, Pace, Unread, stamped};
+use crate::{
+    ports::{
+        FileKind,
+        machine::{FaultKind, Open, OpenFile, Progress},
+    },
+    settings::Scope,
+    store::{Blob, CHUNK, Entry, Error, Gap, Result, Stamp, State, Store, read_blob, retention},
+};
+
+const TRIES: usize = 3;
+/// Git takes over the spool before it grows past this.
+const FULL_SPOOL: u64 = 32 << 20;
+const PROGRESS_EVERY_MS: u64 = 500;
+
+/// Adds a finding for each file that is not as the index has it. False if it paused before the last.
+pub fn save_all(
+    store: &mut Store,
+    scope: &Scope,
+    mut unread: Vec<Unread>,
+    pace: Pace,
+    findings: &mut Vec<Finding>,
+) -> Result<bool> {
+    let machine = store.folder.machine.clone();
+    // If the budget runs out, it is the largest files that go unsaved.
+    unread.sort_by_key(|file| file.finding.entry.stamp.size / CHUNK as u64);
+    check_free_space(store, scope, &unread)?;
+    let (total, mut shown_ms) = (unread.len() as u64, machine.now_ms());
+    for (done, Unread { finding, previous }) in (0..).zip(unread) {
+        if pace.pauses(&*machine) {
+            return Ok(false);
+        }
+        if store.objects.spooled_bytes() > FULL_SPOOL {
+            store.import()?;
+        }
+        let now_ms = machine.now_ms();
+        if now_ms >= shown_ms + PROGRESS_EVERY_MS {
+            machine.progress(Progress { task: "Saving files", done, total });
+            shown_ms = now_ms;
+        }
+        let entry = save(store, scope, &finding, now_ms)?;
+        if previous.as_ref() != Some(&entry) {
+            // A file that fits only now has not changed for that.
+            let is_same = previous.is_some_and(|old| old.state.gap().is_some() && old.stamp == entry.stamp);
+            let (before, changed_ns) = (finding.before.filter(|_| !is_same), entry.stamp.changed_ns);
+            findings.push(Finding { before, entry, changed_ns, ..finding });
+        }
+    }
+    Ok(true)
+}
+
+/// Refuses a large capture that would fill the disk. Until git has taken the spool, its contents are there twice.
+fn check_free_space(store: &Store, scope: &Scope, unread: &[Unread]) -> Result<()> {
+    let is_new = |file: &&Unread| {
+        let stamp = file.finding.entry.stamp;
+        fits(store, scope, stamp.size) && file.previous.as_ref().is_none_or(|old| old.stamp != stamp)
+    };
+    let sizes = || unread.iter().filter(is_new).map(|file| file.finding.entry.stamp.size);
+    let needed = sizes().sum::<u64>().min(retention::budget(scope)) + sizes().max().unwrap_or(0);
+    if needed > FULL_SPOOL {
+        let free = store.folder.machine.free_bytes(store.folder.dir.as_bytes())?;
+        if needed > free {
+            return Err(Error::disk_full(&format!("a checkpoint needs {} MB, and {} MB are free", needed >> 20, free >> 20)));
+        }
+    }
+    Ok(())
+}
+
+fn fits(store: &Store, scope: &Scope, size: u64) -> bool {
+    let budget = retention::budget(scope);
+    store.objects.bytes().saturating_add(size) <= if size > budget / 1000 { retention::high_water(scope) } else { budget }
+}
+
+fn save(store: &mut Store, scope: &Scope, finding: &Finding, now_ms: u64) -> Result<Entry> {
+    let unsaved = |gap| Entry { state: State::Unsaved { gap, changed_ns: finding.entry.stamp.changed_ns }, ..finding.entry };
+    for _ in 0..TRIES {
+        let file = match store.folder.machine.open(&finding.path, Open::Read) {
+            Ok(file) => file,
+            Err(fault) if fault.kind == FaultKind::Missing => return Ok(Entry::unstamped(State::Absent)),
+            Err(fault) => return Ok(Entry { trusted: fault.kind == FaultKind::Denied, ..unsaved(Gap::Unreadable) }),
+        };
+        let meta = file.meta()?;
+        if meta.kind != FileKind::File {
+            break;
+        }
+        let read = read(store, &*file, meta.size, fits(store, scope, meta.size))?;
+        match read {
+            _ if Stamp::from(&file.meta()?) != Stamp::from(&meta) => {}
+            Ok(blob) => return Ok(stamped(State::File { mode: meta.mode, blob }, &meta, now_ms)),
+            Err(gap) => return Ok(Entry { trusted: false, ..unsaved(gap) }),
+        }
+    }
+    Ok(Entry { trusted: false, ..unsaved(Gap::Unstable) })
+}
+
+fn read(store: &mut Store, file: &dyn OpenFile, size: u64, fits: bool) -> Result<std::result::Result<Blob, Gap>> {
+    let objects = &mut store.objects;
+    let is_small = size <= CHUNK as u64;
+    // A large file that was only moved or touched need not be copied to find that out.
+    if is_small || objects.holds_any_of_size(size) {
+        let mut bytes = Vec::new();
+        let blob = read_blob(file, 0, size, &mut |chunk| {
+            bytes.extend_from_slice(if is_small { chunk } else { &[] });
+            Ok(())
+        })?;
+        match blob {
+            None => return Ok(Err(Gap::Unreadable)),
+            Some(blob) if objects.holds(blob) => return Ok(Ok(blob)),
+            Some(blob) if is_small && fits => return objects.add(blob, &bytes).map(|()| Ok(blob)),
+            Some(_) => {}
+        }
+    }
+    Ok(if fits { objects.add_file(file, size)?.ok_or(Gap::Unreadable) } else { Err(Gap::TooLarge) })
+}
