@@ -3,6 +3,7 @@
 use super::{Error, ErrorKind, Folder, Result};
 use crate::ports::machine::{FaultKind, Machine};
 
+const NAME: &str = "lock";
 const PATIENCE_MS: u64 = 10 * 60 * 1000;
 const LONGEST_PAUSE_MS: u32 = 16;
 
@@ -14,7 +15,12 @@ pub struct Lock {
 
 impl Lock {
     pub fn take(folder: &Folder) -> Result<Self> {
-        Self::take_at(folder, folder.path("lock"))
+        Self::take_at(folder, folder.path(NAME))
+    }
+
+    /// Whether a trap has left the lock held in this Keeper's name.
+    pub fn is_left_behind(folder: &Folder) -> bool {
+        holder_of(&*folder.machine, &folder.path(NAME)) == Some(folder.machine.identity())
     }
 
     fn take_at(folder: &Folder, path: String) -> Result<Self> {

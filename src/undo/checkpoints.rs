@@ -125,7 +125,7 @@ impl Checkpoints {
 
     /// Background work: the first capture, dependencies and retention. It pauses when another job waits.
     pub fn tidy(&mut self) -> Result<()> {
-        if self.store.is_none() {
+        if self.store.is_none() && !Lock::is_left_behind(&self.folder) {
             return Ok(());
         }
         if self.owes_capture {
@@ -143,7 +143,7 @@ impl Checkpoints {
     /// Ends the operations that this Keeper still has open.
     pub fn close(&mut self) -> Result<()> {
         let is_busy = self.store.as_ref().is_some_and(|store| !store.history.running.is_empty());
-        if is_busy || !self.unfinished.is_empty() {
+        if is_busy || !self.unfinished.is_empty() || Lock::is_left_behind(&self.folder) {
             self.with(&mut |keep, _| keep.end_interrupted(true))?;
         }
         self.store = None;

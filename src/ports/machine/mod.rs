@@ -98,8 +98,6 @@ pub trait Machine {
     fn remove_file(&self, path: &[u8]) -> Result<()>;
     /// Removes an empty folder.
     fn remove_dir(&self, path: &[u8]) -> Result<()>;
-    /// Removes whatever is at `path`, with all below it. Links are not followed, and a missing path is no fault.
-    fn remove_tree(&self, path: &[u8]) -> Result<()>;
     /// This follows a link, so [`OpenFile::set_mode`] is better wherever the file can be opened.
     fn set_mode(&self, path: &[u8], mode: u32) -> Result<()>;
 
@@ -123,6 +121,18 @@ pub trait Machine {
             made = self.make_dir(dir, mode);
         }
         made.or_else(|fault| if fault.kind == FaultKind::Exists { Ok(()) } else { Err(fault) })
+    }
+
+    /// Removes whatever is at `path`, with all below it. Links are not followed, and a missing path is no fault.
+    fn remove_tree(&self, path: &[u8]) -> Result<()> {
+        match self.stat(path) {
+            Ok(meta) if meta.kind == FileKind::Dir => {
+                self.list(path)?.iter().try_for_each(|name| self.remove_tree(&[path, b"/", name].concat()))?;
+                self.remove_dir(path)
+            }
+            Err(fault) if fault.kind == FaultKind::Missing => Ok(()),
+            _ => self.remove_file(path),
+        }
     }
 
     /// At most `limit` bytes of a file, from `offset` on.

@@ -162,14 +162,6 @@ impl Machine for NativeMachine {
         Ok(fs::remove_dir(os(path))?)
     }
 
-    fn remove_tree(&self, path: &[u8]) -> Result<()> {
-        match self.stat(path) {
-            Ok(meta) if meta.kind == FileKind::Dir => Ok(fs::remove_dir_all(os(path))?),
-            Ok(_) => self.remove_file(path),
-            Err(_) => Ok(()),
-        }
-    }
-
     fn set_mode(&self, path: &[u8], mode: u32) -> Result<()> {
         Ok(fs::set_permissions(os(path), Permissions::from_mode(mode))?)
     }
