@@ -15,3 +15,6 @@ pub use plan::{Plan, Save};
 pub use request::{Changed, Filter, Health, Logged, Options, Outcome, Problem, Restored, Selector, Survey};
 
 pub use crate::store::{Blob, Ending, Error, ErrorKind, Kind, Label, OperationId, Result, State};
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;

@@ -101,7 +101,7 @@ impl From<SystemError> for Fault {
 fn meta(fields: &[i64]) -> std::result::Result<Meta, FaultKind> {
     match *fields {
         [0, ..] => Err(FaultKind::Missing),
-        [mode @ 1.., links, device, inode, size, modified_ns, changed_ns] => Ok(Meta {
+        [mode @ 1..=0xffff, links, device, inode, size, modified_ns, changed_ns] => Ok(Meta {
             kind: Meta::kind_of_mode(mode as u32),
             mode: mode as u32 & 0o7777,
             links: links as u32,

@@ -1,0 +1,102 @@
+use super::*;
+
+#[test]
+fn a_change_between_calls_is_reverted_only_when_it_is_named() {
+    let mut bench = Bench::new("echo old > a; echo old > b");
+    bench.name("start");
+    bench.code("echo agent > a");
+    bench.sh("echo job > b");
+    assert_eq!(paths(&bench.undo_ok(json!({ "to": "start" })).kept), ["b"]);
+    assert_eq!([bench.read("a"), bench.read("b")], ["old\n", "job\n"]);
+    bench.undo_ok(json!({ "path": "b" }));
+    assert_eq!(bench.read("b"), "old\n");
+}
+
+#[test]
+fn naming_a_path_means_the_calls_change_and_not_a_persons_later_one() {
+    let mut bench = Bench::new(LINES);
+    bench.call(&["a.txt"], "(echo agent; seq 2 20) > a.txt");
+    bench.sh("echo person >> a.txt");
+    bench.undo_ok(json!({ "path": "a.txt" }));
+    assert_eq!(bench.read("a.txt"), bench.sh("seq 1 20; echo person"));
+}
+
+#[test]
+fn an_edit_made_after_the_call_returned_is_not_the_calls() {
+    let mut bench = Bench::new("echo old > a; echo old > b");
+    let id = bench.begin(&["."], Reach::Code).unwrap();
+    bench.sh("echo agent > a");
+    let ending = Ending { ended_ms: bench.machine.now_ms(), ..Ending::default() };
+    bench.pause();
+    bench.sh("echo person > b");
+    bench.checkpoints.finish(id, ending).unwrap();
+    assert_eq!(paths(&bench.undo(json!({})).kept), ["b"]);
+    assert_eq!([bench.read("a"), bench.read("b")], ["old\n", "person\n"]);
+}
+
+#[test]
+fn a_call_that_names_a_file_owns_it_beside_code_that_may_change_anything() {
+    let mut one = Bench::new("echo old > a; echo old > b");
+    let mut other = one.another();
+    let code = one.begin(&["."], Reach::Code).unwrap();
+    other.call(&["b"], "echo other > b");
+    one.sh("echo code > a");
+    one.finish(code);
+    one.undo_ok(json!({ "operation": code }));
+    assert_eq!([one.read("a"), one.read("b")], ["old\n", "other\n"]);
+}
+
+#[test]
+fn what_either_of_two_calls_may_have_done_goes_back_only_with_both() {
+    let mut bench = Bench::new("echo old > a");
+    bench.label.turn = Some(1);
+    let [first, second] = [(); 2].map(|()| bench.begin(&["."], Reach::Code).unwrap());
+    bench.sh("echo new > a");
+    bench.finish(first);
+    bench.finish(second);
+    for operation in [first, second] {
+        let outcome = bench.undo(json!({ "operation": operation }));
+        assert_eq!((outcome.ok, paths(&outcome.kept)), (false, vec!["a"]));
+    }
+    bench.undo_ok(json!({ "turn": 1 }));
+    assert_eq!(bench.read("a"), "old\n");
+}
+
+#[test]
+fn a_turn_belongs_to_its_session() {
+    let mut bench = Bench::new("");
+    for (session, turn, file) in [("one", 1, "a"), ("two", 1, "b"), ("one", 1, "c"), ("one", 2, "d")] {
+        bench.label = Label { session: Some(session.into()), turn: Some(turn), ..Label::default() };
+        bench.call(&[file], &format!("touch {file}"));
+    }
+    bench.undo_ok(json!({ "turn": 1, "session": "one" }));
+    assert_eq!(bench.sh("ls"), "b\nd\n");
+}
+
+#[test]
+fn a_call_that_a_trap_cut_short_can_be_undone() {
+    let mut bench = Bench::new("echo old > a");
+    bench.begin(&["."], Reach::Code).unwrap();
+    bench.sh(&format!("rm a; ln -s '{}' \"$STORE/lock\"", bench.machine.identity()));
+    bench.checkpoints = Checkpoints::new(bench.machine.clone(), bench.scope.clone());
+    assert!(bench.checkpoints.log(&Filter::default()).unwrap()[0].interrupted);
+    bench.undo_ok(json!({}));
+    assert_eq!(bench.read("a"), "old\n");
+}
+
+#[test]
+fn damage_to_dependencies_is_found_later_and_laid_at_the_right_call() {
+    let mut bench = Bench::new("mkdir -p node_modules/big; cd node_modules/big; seq 2100 | xargs touch; echo old > 1");
+    bench.pause();
+    bench.checkpoints.capture().unwrap();
+    let damaging = bench.code("echo new > node_modules/big/1; rm node_modules/big/2");
+    let log = bench.checkpoints.log(&Filter::default()).unwrap();
+    assert!(log[0].changes.is_empty(), "no call waits for dependencies");
+    bench.pause();
+    bench.code("touch unrelated");
+    bench.pause();
+    bench.sh("echo person > node_modules/big/3");
+    bench.undo_ok(json!({ "operation": damaging }));
+    let files = ["node_modules/big/1", "node_modules/big/2", "node_modules/big/3", "unrelated"];
+    assert_eq!(files.map(|file| bench.read(file)), ["old\n", "", "person\n", ""]);
+}

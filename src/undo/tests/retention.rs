@@ -1,0 +1,69 @@
+use super::*;
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// Bytes that do not compress.
+fn noise(file: &str, kilobytes: u32) -> String {
+    format!("head -c {kilobytes}000 /dev/urandom > {file}")
+}
+
+#[test]
+fn old_operations_go_with_their_contents_and_newer_ones_still_work() {
+    let mut bench = Bench::new(&format!("{}; echo old > b; echo old > c", noise("a", 500)));
+    let mut other = bench.another();
+    let expired = bench.call(&["a"], "rm a");
+    other.checkpoints.check().unwrap();
+    bench.machine.ahead_ms.set(10 * DAY_MS);
+    bench.call(&["b"], "rm b");
+    bench.call(&["c"], "rm c");
+    bench.undo_ok(json!({}));
+    bench.machine.ahead_ms.set(15 * DAY_MS);
+    bench.checkpoints.tidy().unwrap();
+    assert!(bench.checkpoints.health().unwrap().bytes < 50_000);
+    assert!(other.try_undo(json!({ "operation": expired })).unwrap_err().message.contains("retentionDays"));
+    other.redo_ok();
+    other.undo_ok(json!({}));
+    other.undo_ok(json!({}));
+    assert_eq!(bench.sh("cat b c; git --git-dir=\"$STORE/git\" fsck"), "old\nold\n");
+}
+
+#[test]
+fn over_budget_the_start_of_a_session_and_named_checkpoints_stay() {
+    let mut bench = Bench::with(json!({ "storeBudgetMb": 2 }), &noise("data", 300));
+    bench.label.turn = Some(1);
+    let (start, mut named, mut operations) = (bench.tree(), BTreeMap::new(), Vec::new());
+    for round in 0..12 {
+        operations.push(bench.code(&noise("data", 300)));
+        if round == 3 {
+            bench.name("midway");
+            named = bench.tree();
+        }
+        assert!(bench.checkpoints.health().unwrap().bytes <= 2 << 20);
+    }
+    assert_eq!(bench.checkpoints.verify(&operations[1..2]).unwrap()[0].reason, "was dropped to keep the store within storeBudgetMb");
+    bench.undo_ok(json!({ "to": "midway" }));
+    assert_eq!(bench.tree(), named);
+    bench.undo_ok(json!({ "turn": 1 }));
+    assert_eq!(bench.tree(), start);
+}
+
+#[test]
+fn versions_of_ignored_files_go_before_the_others() {
+    let mut bench = Bench::with(json!({ "storeBudgetMb": 3 }), "echo '*.bin' > .gitignore");
+    let edits: Vec<_> = (0..4).map(|_| bench.code(&noise("source", 100))).collect();
+    let builds: Vec<_> = (0..14).map(|_| bench.code(&noise("out.bin", 300))).collect();
+    assert_eq!(bench.checkpoints.verify(&edits).unwrap(), []);
+    assert_eq!(paths(&bench.checkpoints.verify(&builds).unwrap()), ["out.bin"]);
+}
+
+#[test]
+fn what_cannot_fit_denies_the_call_unless_the_kernel_shields_it() {
+    let mut bench = Bench::with(json!({ "storeBudgetMb": 1 }), &format!("{}; echo old > a", noise("huge", 3000)));
+    for (path, reach) in [("huge", Reach::Entry), (".", Reach::Code)] {
+        assert!(bench.begin(&[path], reach).unwrap_err().message.starts_with("huge does not fit"));
+    }
+    bench.call(&["a"], "echo new > a");
+    let plan = Plan { confined: true, ..bench.plan(&["."], Reach::Code) };
+    bench.checkpoints.begin(&plan, Label::default()).unwrap();
+    assert_eq!(bench.checkpoints.survey().unsaved, [bench.scope.absolute("huge")]);
+}
