@@ -57,7 +57,10 @@ function statRange({ paths, starts, fields }, first, end) {
   for (let index = first; index < end; index++) {
     const at = index * STAT_FIELDS;
     try {
-      const stat = lstatSync(names[index - first] ?? bytes.subarray(starts[index], starts[index + 1] - 1), LSTAT_OPTIONS);
+      const stat = lstatSync(
+        names[index - first] ?? bytes.subarray(starts[index], starts[index + 1] - 1),
+        LSTAT_OPTIONS,
+      );
       if (stat) storeStat(stat, fields, at);
       else fields[at] = MISSING;
     } catch (error) {

@@ -46,7 +46,8 @@ pub(super) struct Run<'a> {
 impl Git {
     pub(super) fn new(folder: &Folder, scope: &Scope) -> Self {
         // This git runs outside the sandbox, so it must not be one that the agent could have written.
-        let is_trusted = |dir: &&str| dir.starts_with('/') && (scope.covers_home() || scope.protected_root(dir).is_none());
+        let is_trusted =
+            |dir: &&str| dir.starts_with('/') && (scope.covers_home() || scope.protected_root(dir).is_none());
         let dirs = scope.env.get("PATH").map_or("/usr/bin:/bin", String::as_str).split(':').filter(is_trusted);
         let search_path = dirs.chain(["/nonexistent"]).collect::<Vec<_>>().join(":");
         Self { folder: folder.clone(), search_path }
@@ -126,7 +127,9 @@ impl Git {
         }
         let works = self.start(&Run { args: &["--version"], ..Run::default() }).is_ok_and(|run| run.code == Some(0));
         let message = match failed.code {
-            _ if !works => format!("Checkpoints need git, which cannot be run ({said}). Install git, or add it to PATH."),
+            _ if !works => {
+                format!("Checkpoints need git, which cannot be run ({said}). Install git, or add it to PATH.")
+            }
             None => "Git was killed while it worked on the checkpoint store.".into(),
             Some(_) => return self.folder.damaged(&format!("git says \"{said}\"")),
         };

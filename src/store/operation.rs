@@ -62,6 +62,8 @@ pub struct Operation {
     pub kind: Kind,
     pub label: Label,
     pub began_ms: u64,
+    /// The serial of the last change before it began.
+    pub last_serial: u64,
     /// The identity of the Keeper that runs it.
     pub owner: String,
     /// Something that it started may still be running.

@@ -53,7 +53,8 @@ impl<'a> Retention<'a> {
     pub fn make_room(&self, store: &mut Store, wanted: u64, least: u64) -> Result<bool> {
         let Worth { pinned: mut kept, intermediate } = self.assess(store);
         // Blobs are compressed on the disk, so their sizes are scaled by the store's own ratio.
-        let ratio = store.objects.bytes() as f64 / store.objects.blobs().map(|blob| blob.size).sum::<u64>().max(1) as f64;
+        let ratio =
+            store.objects.bytes() as f64 / store.objects.blobs().map(|blob| blob.size).sum::<u64>().max(1) as f64;
         let on_disk = |blob: Blob| (blob.size as f64 * ratio) as u64;
         let mut used: u64 = store.objects.blobs().filter(|blob| kept.contains(&blob.id)).map(on_disk).sum();
         if kept.len() >= store.objects.count() || used.saturating_add(least) > high_water(self.scope) {
@@ -62,7 +63,7 @@ impl<'a> Retention<'a> {
         let goal = (budget(self.scope) / 4 * 3).saturating_sub(wanted);
         let ignored = self.ignored(store, &intermediate)?;
         let (of_ignored, others): (Vec<(Blob, &[u8])>, Vec<_>) =
- intermediate.into_iter().rev().partition(|(_, path)| ignored.contains(*path));
+            intermediate.into_iter().rev().partition(|(_, path)| ignored.contains(*path));
         for (blob, _) in others.into_iter().chain(of_ignored) {
             if used + on_disk(blob) <= goal && kept.insert(blob.id) {
                 used += on_disk(blob);
@@ -110,7 +111,9 @@ impl<'a> Retention<'a> {
             let is_in_use = operation.ending.is_none() || newest_undo.is_some_and(|undo| undo.id == operation.id);
             worth.pinned.extend(change.before.blob().filter(|_| is_start || is_in_use).map(|blob| blob.id));
             let blobs = [&change.before, &change.after].into_iter().filter_map(|state| state.blob());
-            worth.intermediate.extend(blobs.filter(|blob| store.objects.holds(*blob)).map(|blob| (blob, &*change.path)));
+            worth
+                .intermediate
+                .extend(blobs.filter(|blob| store.objects.holds(*blob)).map(|blob| (blob, &*change.path)));
         }
         worth.pinned.retain(|&id| store.objects.holds(Blob { id, size: 0 }));
         worth

@@ -7,22 +7,22 @@ use super::{
     survey::notable,
 };
 use crate::{
-    policy::Hidden,
     ports::{FileKind, machine::MachineFiles},
     store::{Error, ErrorKind, Gap, Label, Operation, OperationId, Reach, Result, Target, retention},
 };
 
 impl Keep<'_> {
-    pub fn begin(&mut self, plan: &Plan, label: Label, hidden: &Hidden) -> Result<OperationId> {
-        let mut targets: Vec<_> = plan.saves.iter().map(|save| Target { path: save.path.clone().into(), reach: save.reach }).collect();
+    pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
+        let mut targets: Vec<_> =
+            plan.saves.iter().map(|save| Target { path: save.path.clone().into(), reach: save.reach }).collect();
         for save in plan.saves.iter().filter(|save| save.in_place) {
             targets.extend(self.other_names(save.path.as_bytes())?);
         }
         self.scan(&targets)?;
-        let mut gaps = self.gaps_in(&targets, hidden);
+        let mut gaps = self.gaps_in(&targets);
         if self.make_room_for(&gaps)? {
             self.scan(&targets)?;
-            gaps = self.gaps_in(&targets, hidden);
+            gaps = self.gaps_in(&targets);
         }
         if let Some((path, gap)) = self.intolerable(gaps, &targets, plan.confined) {
             let advice = match gap {
@@ -40,7 +40,9 @@ impl Keep<'_> {
     /// All names of the file at `path`, if it has several.
     fn other_names(&mut self, path: &[u8]) -> Result<Vec<Target>> {
         let meta = self.machine.stat(path).ok();
-        let Some(meta) = meta.filter(|meta| meta.kind == FileKind::File && meta.links > 1) else { return Ok(Vec::new()) };
+        let Some(meta) = meta.filter(|meta| meta.kind == FileKind::File && meta.links > 1) else {
+            return Ok(Vec::new());
+        };
         let mut targets = self.everything(Reach::Within);
         targets.push(Target { path: path.into(), reach: Reach::Entry });
         self.scan(&targets)?;
@@ -62,9 +64,9 @@ impl Keep<'_> {
         Err(Error::new(ErrorKind::Unsaved, message))
     }
 
-    fn gaps_in(&self, targets: &[Target], hidden: &Hidden) -> Vec<(Vec<u8>, Gap)> {
+    fn gaps_in(&self, targets: &[Target]) -> Vec<(Vec<u8>, Gap)> {
         let region = Region::new(targets, self.scope.ignores_case);
-        let mut gaps = notable(&self.store.index, hidden, &MachineFiles(self.machine)).gaps;
+        let mut gaps = notable(&self.store.index, self.hidden, &MachineFiles(self.machine)).gaps;
         gaps.retain(|(path, gap)| {
             !matches!(gap, Gap::Disposable | Gap::Special) && region.claim(path) > Some(Claim::OnTheWay)
         });

@@ -8,7 +8,9 @@ use crate::{
     policy::Hidden,
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
-    store::{Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Result, Store, path},
+    store::{
+        Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Result, Store, path,
+    },
 };
 
 const EXPIRY_EVERY_MS: u64 = 6 * 60 * 60 * 1000;
@@ -38,13 +40,13 @@ impl Checkpoints {
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
     pub fn capture(&mut self) -> Result<()> {
         self.owes_capture = true;
-        self.owes_capture = !self.with(&mut |keep, _| keep.capture())?;
+        self.owes_capture = !self.with(&mut |keep| keep.capture())?;
         Ok(())
     }
 
     /// Saves what the plan names. Once it returns, the call may run.
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
-        self.with(&mut |keep, hidden| keep.begin(plan, label.clone(), hidden))
+        self.with(&mut |keep| keep.begin(plan, label.clone()))
     }
 
     /// Records what the call changed. An `ended_ms` of zero stands for now.
@@ -58,7 +60,7 @@ impl Checkpoints {
 
     /// The label's summary is the name.
     pub fn name_checkpoint(&mut self, label: Label) -> Result<OperationId> {
-        self.with(&mut |keep, _| {
+        self.with(&mut |keep| {
             keep.scan(&keep.everything(Reach::Code))?;
             keep.sweep(Pace::ToTheEnd)?;
             keep.start(Operation { kind: Kind::Checkpoint, label: label.clone(), ..Operation::default() }, Vec::new())
@@ -66,32 +68,32 @@ impl Checkpoints {
     }
 
     pub fn undo(&mut self, selector: &Selector, options: &Options) -> Result<Outcome> {
-        self.with(&mut |keep, hidden| keep.undo(selector, options, hidden))
+        self.with(&mut |keep| keep.undo(selector, options))
     }
 
     /// Takes back the last undo.
     pub fn redo(&mut self, options: &Options) -> Result<Outcome> {
-        self.with(&mut |keep, hidden| keep.redo(options, hidden))
+        self.with(&mut |keep| keep.redo(options))
     }
 
     /// Looks for what has changed since the last call, dependencies included, so that `log` shows it.
     pub fn refresh(&mut self) -> Result<()> {
-        self.with(&mut |keep, _| keep.refresh())
+        self.with(&mut |keep| keep.refresh())
     }
 
     /// Oldest first.
     pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
-        self.with(&mut |keep, hidden| Ok(keep.log(filter, hidden)))
+        self.with(&mut |keep| Ok(keep.log(filter)))
     }
 
     /// The net change of each selected path, sorted by path.
     pub fn changes(&mut self, selector: &Selector) -> Result<Vec<Changed>> {
-        self.with(&mut |keep, hidden| keep.changes(selector, hidden))
+        self.with(&mut |keep| keep.changes(selector))
     }
 
     /// The bytes of each blob, or `None` for one that retention has dropped. The caller keeps the sizes in bounds.
     pub fn contents(&mut self, blobs: &[Blob]) -> Result<Vec<Option<Vec<u8>>>> {
-        self.with(&mut |keep, _| {
+        self.with(&mut |keep| {
             let fetched = keep.store.fetch(blobs)?;
             blobs.iter().map(|blob| fetched.bytes(*blob)).collect()
         })
@@ -99,23 +101,24 @@ impl Checkpoints {
 
     /// Reads back all that undoing these operations needs, and lists what is not there.
     pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {
-        self.with(&mut |keep, _| keep.verify(operations))
+        self.with(&mut |keep| keep.verify(operations))
     }
 
     /// Whether the store works. It is quick.
     pub fn check(&mut self) -> Result<()> {
-        self.with(&mut |_, _| Ok(()))
+        self.with(&mut |_| Ok(()))
     }
 
     pub fn health(&mut self) -> Result<Health> {
-        self.with(&mut |keep, hidden| Ok(keep.health(hidden)))
+        self.with(&mut |keep| Ok(keep.health()))
     }
 
     /// From memory, as of the last scan.
     pub fn survey(&self) -> Survey {
         let Some(store) = &self.store else { return Survey::default() };
         let notable = notable(&store.index, &self.hidden, &MachineFiles(&*self.folder.machine));
-        let with_gap = |wanted| notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path::text(path)).collect();
+        let with_gap =
+            |wanted| notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path::text(path)).collect();
         Survey {
             hidden_files: notable.hidden.iter().map(|path| path::text(path)).collect(),
             unsaved: with_gap(Gap::TooLarge),
@@ -133,7 +136,7 @@ impl Checkpoints {
         }
         let now_ms = self.folder.machine.now_ms();
         let may_expire = now_ms >= self.next_expiry_ms;
-        self.with(&mut |keep, _| keep.sweep(Pace::WhileIdle).and_then(|()| keep.maintain(may_expire)))?;
+        self.with(&mut |keep| keep.sweep(Pace::WhileIdle).and_then(|()| keep.maintain(may_expire)))?;
         if may_expire && !self.folder.machine.is_wanted() {
             self.next_expiry_ms = now_ms + EXPIRY_EVERY_MS;
         }
@@ -144,16 +147,21 @@ impl Checkpoints {
     pub fn close(&mut self) -> Result<()> {
         let is_busy = self.store.as_ref().is_some_and(|store| !store.history.running.is_empty());
         if is_busy || !self.unfinished.is_empty() || Lock::is_left_behind(&self.folder) {
-            self.with(&mut |keep, _| keep.end_interrupted(true))?;
+            self.with(&mut |keep| keep.end_interrupted(true))?;
         }
         self.store = None;
         Ok(())
     }
 
-    fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep, &Hidden) -> Result<T>) -> Result<T> {
+    fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep) -> Result<T>) -> Result<T> {
         let lock = Lock::take(&self.folder)?;
         let mut store = self.settled_store(&lock)?;
-        let result = work(&mut Keep { store: &mut store, scope: &self.scope, machine: &*self.folder.machine }, &self.hidden);
+        let result = work(&mut Keep {
+            store: &mut store,
+            scope: &self.scope,
+            hidden: &self.hidden,
+            machine: &*self.folder.machine,
+        });
         // After a failure half way, only the journal can be trusted.
         if result.as_ref().err().is_none_or(|error| matches!(error.kind, ErrorKind::Request | ErrorKind::Unsaved)) {
             store.commit(Vec::new())?;
@@ -166,7 +174,8 @@ impl Checkpoints {
     fn settled_store(&mut self, lock: &Lock) -> Result<Store> {
         let resumed = self.store.take().map(|store| store.resume(lock)).transpose()?.flatten();
         let mut store = resumed.map_or_else(|| Store::open(&self.folder, &self.scope, lock), Ok)?;
-        let mut keep = Keep { store: &mut store, scope: &self.scope, machine: &*self.folder.machine };
+        let mut keep =
+            Keep { store: &mut store, scope: &self.scope, hidden: &self.hidden, machine: &*self.folder.machine };
         while let Some((operation, ending)) = self.unfinished.first() {
             keep.finish(*operation, ending.clone())?;
             self.unfinished.remove(0);

@@ -1,14 +1,19 @@
 //! Reads the history and the store out, for logs, diffs and reports.
 
-use super::{Changed, Filter, Health, Logged, Problem, Selector, keep::Keep, revert::{git_dir_of, why_lost}, scan::Pace, survey::notable};
+use super::{
+    Changed, Filter, Health, Logged, Problem, Selector,
+    keep::Keep,
+    revert::{git_dir_of, why_lost},
+    scan::Pace,
+    survey::notable,
+};
 use crate::{
-    policy::Hidden,
     ports::machine::MachineFiles,
     store::{Change, Operation, OperationId, Result, State, path, retention},
 };
 
 impl Keep<'_> {
-    pub fn log(&self, filter: &Filter, hidden: &Hidden) -> Vec<Logged> {
+    pub fn log(&self, filter: &Filter) -> Vec<Logged> {
         let history = &self.store.history;
         let matches = |operation: &&Operation| {
             filter.operation.is_none_or(|id| operation.id == id)
@@ -35,7 +40,7 @@ impl Keep<'_> {
                 failure: operation.ending.as_ref().and_then(|ending| ending.failure.clone()),
                 undone: !changes.is_empty() && changes.iter().all(|change| history.is_undone(change.undone_by)),
                 reverts: operation.reverts.clone(),
-                changes: self.net(&changes, &git_dirs, hidden),
+                changes: self.net(&changes, &git_dirs),
             }
         };
         let newest = history.since(filter.since.or(filter.operation).unwrap_or(0)).iter().rev().filter(matches);
@@ -44,19 +49,19 @@ impl Keep<'_> {
         log
     }
 
-    pub fn changes(&mut self, selector: &Selector, hidden: &Hidden) -> Result<Vec<Changed>> {
+    pub fn changes(&mut self, selector: &Selector) -> Result<Vec<Changed>> {
         // What an operation did can be looked at even when there is nothing of it left to undo.
         if let (Some(_), None) = (selector.operation.and_then(|id| self.store.history.get(id)), &selector.path) {
             self.sweep(Pace::ToTheEnd)?;
-            let log = self.log(&Filter { operation: selector.operation, ..Filter::default() }, hidden);
+            let log = self.log(&Filter { operation: selector.operation, ..Filter::default() });
             return Ok(log.into_iter().flat_map(|logged| logged.changes).collect());
         }
         let selection = self.select(selector, true)?;
-        Ok(self.net(&selection.changes, &self.git_dirs(), hidden))
+        Ok(self.net(&selection.changes, &self.git_dirs()))
     }
 
     /// One entry for each path that `changes`, which are sorted by path, have left different.
-    fn net(&self, changes: &[Change], git_dirs: &[String], hidden: &Hidden) -> Vec<Changed> {
+    fn net(&self, changes: &[Change], git_dirs: &[String]) -> Vec<Changed> {
         let net = |of_path: &[Change]| {
             let (Change { path, before, .. }, Change { after, .. }) = (of_path.first()?, of_path.last()?);
             let change = match (before, after) {
@@ -70,7 +75,7 @@ impl Keep<'_> {
                 change,
                 uncertain: of_path.iter().any(Change::is_uncertain),
                 in_git: git_dir_of(path, git_dirs).is_some(),
-                hidden: hidden.covers_file(&path::text(path)),
+                hidden: self.hidden.covers_file(&path::text(path)),
                 real_path: path.to_vec(),
                 before: before.clone(),
                 after: after.clone(),
@@ -81,7 +86,8 @@ impl Keep<'_> {
 
     pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {
         let history = &self.store.history;
-        let changes = operations.iter().filter_map(|&id| history.get(id)).flat_map(|operation| history.changes_of(operation));
+        let changes =
+            operations.iter().filter_map(|&id| history.get(id)).flat_map(|operation| history.changes_of(operation));
         let (mut blobs, mut remarks) = (Vec::new(), Vec::new());
         for change in changes {
             match why_lost(self.store, &change.before) {
@@ -94,14 +100,14 @@ impl Keep<'_> {
         Ok(self.problems(remarks))
     }
 
-    pub fn health(&self, hidden: &Hidden) -> Health {
+    pub fn health(&self) -> Health {
         let (mut files, mut file_bytes) = (0, 0);
         self.store.index.walk(b"", &mut |_, entry| {
             if let Some(blob) = entry.state.blob() {
                 (files, file_bytes) = (files + 1, file_bytes + blob.size);
             }
         });
-        let gaps = notable(&self.store.index, hidden, &MachineFiles(self.machine)).gaps;
+        let gaps = notable(&self.store.index, self.hidden, &MachineFiles(self.machine)).gaps;
         Health {
             dir: self.store.folder.dir.to_string(),
             bytes: self.store.objects.bytes(),

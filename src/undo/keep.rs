@@ -5,6 +5,7 @@ use super::{
     scan::{Finishing, Pace, scan},
 };
 use crate::{
+    policy::Hidden,
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
     store::{
@@ -20,6 +21,7 @@ const LONGEST_CALL_MS: u64 = 10 * 60 * 1000;
 pub struct Keep<'a> {
     pub store: &'a mut Store,
     pub scope: &'a Scope,
+    pub hidden: &'a Hidden,
     pub machine: &'a dyn Machine,
 }
 
@@ -36,14 +38,23 @@ impl Keep<'_> {
 
     /// Whether the first capture has been through every protected folder.
     pub fn is_captured(&self) -> bool {
-        self.scope.protected.iter().all(|root| self.store.index.get(root.as_bytes()).is_some_and(|node| node.is_complete()))
+        self.scope
+            .protected
+            .iter()
+            .all(|root| self.store.index.get(root.as_bytes()).is_some_and(|node| node.is_complete()))
     }
 
     /// Journals the start of an operation whose targets have just been scanned. From then on it survives any crash.
     pub fn start(&mut self, operation: Operation, targets: Vec<Target>) -> Result<OperationId> {
         let (id, began_ms) = (self.store.history.last_operation + 1, self.machine.now_ms());
         let is_instant = operation.kind == Kind::Checkpoint;
-        let operation = Operation { id, began_ms, owner: self.machine.identity(), ..operation };
+        let operation = Operation {
+            id,
+            began_ms,
+            last_serial: self.store.history.last_serial,
+            owner: self.machine.identity(),
+            ..operation
+        };
         let mut records = vec![Record::Begin(operation.into())];
         records.extend(targets.into_iter().map(|target| Record::Target(id, target)));
         records.extend(is_instant.then(|| Record::End(id, Ending { ended_ms: began_ms, ..Ending::default() })));
@@ -126,7 +137,8 @@ impl Keep<'_> {
         if !self.machine.is_wanted() && self.store.objects.bytes() > retention::high_water(self.scope) {
             self.make_room(0, 0)?;
         }
-        let is_due = may_expire && self.retention().finds_expired(self.store) || self.retention().finds_bloated(self.store);
+        let is_due =
+            may_expire && self.retention().finds_expired(self.store) || self.retention().finds_bloated(self.store);
         if !self.machine.is_wanted() && is_due {
             Retention::new(self.scope, self.machine.now_ms()).expire(self.store)?;
         }

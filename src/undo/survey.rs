@@ -33,7 +33,8 @@ impl Notable {
             if let Some(entry) = child.entry.as_ref().filter(|entry| entry.state != State::Absent) {
                 self.gaps.extend(entry.gap().map(|gap| (path.clone(), gap)));
                 // A folder that is only on the way to the workspace does not hide it.
-                if (child.is_complete() || !entry.state.is_dir()) && is_hidden.is_some_and(|is_hidden| is_hidden(&path)) {
+                if (child.is_complete() || !entry.state.is_dir()) && is_hidden.is_some_and(|is_hidden| is_hidden(&path))
+                {
                     self.hidden.push(path.clone());
                     below = None;
                 }

@@ -33,7 +33,11 @@ impl Objects {
             fetched.offsets.insert(*id, offset);
             offset += size + 1;
         }
-        if fetched.file.meta()?.size == offset { Ok(fetched) } else { Err(folder.damaged("saved contents are missing")) }
+        if fetched.file.meta()?.size == offset {
+            Ok(fetched)
+        } else {
+            Err(folder.damaged("saved contents are missing"))
+        }
     }
 
     pub(in crate::store) fn is_any_spooled(&self, blobs: &[Blob]) -> bool {

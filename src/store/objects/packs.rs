@@ -111,7 +111,8 @@ impl Packs {
     }
 
     fn clear_leftovers(&self) -> Result<()> {
-        let is_leftover = |name: &String| name.starts_with("tmp_") || name.starts_with(".tmp") || name.ends_with(".keep");
+        let is_leftover =
+            |name: &String| name.starts_with("tmp_") || name.starts_with(".tmp") || name.ends_with(".keep");
         for name in self.names().iter().map(|name| path::text(name)).filter(is_leftover) {
             self.folder.remove(&format!("{PACK_DIR}/{name}"))?;
         }

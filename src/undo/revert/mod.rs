@@ -19,13 +19,15 @@ use super::{Options, Outcome, Problem, Restored, Selector, keep::Keep, scan::Pac
 use crate::{
     analysis::git::git_dirs,
     paths::{self, Follow},
-    policy::Hidden,
     ports::machine::MachineFiles,
-    store::{Change, Ending, Error, Kind, Label, OUTSIDER, Operation, OperationId, Reach, Record, Result, State, Target, path},
+    store::{
+        Change, Ending, Error, Kind, Label, OUTSIDER, Operation, OperationId, Reach, Record, Result, State, Target,
+        path,
+    },
 };
 
 impl Keep<'_> {
-    pub fn undo(&mut self, selector: &Selector, options: &Options, hidden: &Hidden) -> Result<Outcome> {
+    pub fn undo(&mut self, selector: &Selector, options: &Options) -> Result<Outcome> {
         if options.by_agent
             && let Some(path) = self.real_path(selector)?
             && self.scope.protected_root(&path).is_none()
@@ -33,21 +35,26 @@ impl Keep<'_> {
             return Err(Error::request(format!("{} is outside the protected folders.", self.scope.display(&path))));
         }
         let selection = self.select(selector, options.force && !options.by_agent)?;
-        self.revert(selection, Kind::Undo, options, hidden)
+        self.revert(selection, Kind::Undo, options)
     }
 
-    pub fn redo(&mut self, options: &Options, hidden: &Hidden) -> Result<Outcome> {
+    pub fn redo(&mut self, options: &Options) -> Result<Outcome> {
         let session = options.label.session.as_ref().filter(|_| options.by_agent);
         let selection = select::select_for_redo(&self.store.history, session)?;
-        self.revert(selection, Kind::Redo, options, hidden)
+        self.revert(selection, Kind::Redo, options)
     }
 
     /// Brings the history up to date as far as the selector needs, and applies it.
     pub fn select(&mut self, selector: &Selector, force: bool) -> Result<Selection> {
         let path = self.real_path(selector)?;
         let history = &self.store.history;
-        let left_a_job = selector.operation.map_or(history.operations.last(), |id| history.get(id)).is_some_and(|last| last.background);
-        if let Some(path) = path.as_ref().filter(|path| self.scope.protected_root(path).is_some() && !self.scope.covers_home()) {
+        let left_a_job = selector
+            .operation
+            .map_or(history.operations.last(), |id| history.get(id))
+            .is_some_and(|last| last.background);
+        if let Some(path) =
+            path.as_ref().filter(|path| self.scope.protected_root(path).is_some() && !self.scope.covers_home())
+        {
             self.scan(&[Target { path: path.clone().into(), reach: Reach::Code }])?;
         } else if selector.to.is_some() || selector.turn.is_some() || left_a_job {
             self.refresh()?;
@@ -72,11 +79,11 @@ impl Keep<'_> {
         real.map(Some).ok_or_else(|| Error::request(format!("{written} leads into a loop of links.")))
     }
 
-    fn revert(&mut self, mut selection: Selection, kind: Kind, options: &Options, hidden: &Hidden) -> Result<Outcome> {
+    fn revert(&mut self, mut selection: Selection, kind: Kind, options: &Options) -> Result<Outcome> {
         let git_dirs = self.git_dirs();
         let mut course = Course::default();
         if options.by_agent {
-            self.withhold_from_agent(&mut selection, &mut course, &git_dirs, hidden);
+            self.withhold_from_agent(&mut selection, &mut course, &git_dirs);
         }
         self.chart(&selection.changes, &mut course, &git_dirs, options.force && !options.by_agent)?;
         let blocked = !course.conflicts.is_empty() && !options.skip_conflicts;
@@ -90,8 +97,12 @@ impl Keep<'_> {
             let shown = unmentioned.map(|change| git_dir_of(&change.path, &git_dirs).unwrap_or(&change.path));
             shown.map(|path| (path.into(), reason.into())).collect()
         };
-        let shared = remarks(&selection.shared, "changed beside another writer, so its author is uncertain: name it to revert it");
-        let outside = remarks(&selection.outside, "changed between calls, so its author is uncertain: name it to revert it");
+        let shared = remarks(
+            &selection.shared,
+            "changed beside another writer, so its author is uncertain: name it to revert it",
+        );
+        let outside =
+            remarks(&selection.outside, "changed between calls, so its author is uncertain: name it to revert it");
         let restored = |path: &Vec<u8>| {
             let action = course.steps.get(path).map_or("restored", Step::action);
             Restored { path: self.display(path), action, in_git: git_dir_of(path, &git_dirs).is_some() }
@@ -118,13 +129,15 @@ impl Keep<'_> {
     }
 
     /// The agent may not write outside, nor take back what a person may have done to a secret or a repository.
-    fn withhold_from_agent(&self, selection: &mut Selection, course: &mut Course, git_dirs: &[String], hidden: &Hidden) {
+    fn withhold_from_agent(&self, selection: &mut Selection, course: &mut Course, git_dirs: &[String]) {
         selection.changes.retain(|change| {
             let path = path::text(&change.path);
             let in_git = git_dir_of(&change.path, git_dirs).is_some();
-            let reason = if self.scope.protected_root(&path).is_none() && !git_dirs.iter().any(|dir| paths::is_within(&path, dir)) {
+            let reason = if self.scope.protected_root(&path).is_none()
+                && !git_dirs.iter().any(|dir| paths::is_within(&path, dir))
+            {
                 "is outside the protected folders, so only a person can restore it"
-            } else if change.rivals.contains(&OUTSIDER) && (in_git || hidden.covers_file(&path)) {
+            } else if change.rivals.contains(&OUTSIDER) && (in_git || self.hidden.covers_file(&path)) {
                 "may have been changed by a person, so only a person can revert it"
             } else {
                 return true;
@@ -173,7 +186,13 @@ impl Keep<'_> {
     }
 
     /// Leaves in `course` only the steps that the disk shows to be done.
-    fn carry_out(&mut self, selection: &Selection, course: &mut Course, kind: Kind, label: &Label) -> Result<Option<OperationId>> {
+    fn carry_out(
+        &mut self,
+        selection: &Selection,
+        course: &mut Course,
+        kind: Kind,
+        label: &Label,
+    ) -> Result<Option<OperationId>> {
         if course.steps.is_empty() && course.moot.is_empty() && course.git_conflicts.is_empty() {
             return Ok(None);
         }
@@ -190,8 +209,11 @@ impl Keep<'_> {
         if label.summary.is_empty() {
             label.summary = summary(kind, &selection.operations);
         }
-        let id = self.start(Operation { kind, label, reverts: selection.operations.clone(), ..Operation::default() }, targets)?;
-        let mut failures = Writer { machine: self.machine, index: &self.store.index, contents: &contents, operation: id }.write(course);
+        let id = self
+            .start(Operation { kind, label, reverts: selection.operations.clone(), ..Operation::default() }, targets)?;
+        let mut failures =
+            Writer { machine: self.machine, index: &self.store.index, contents: &contents, operation: id }
+                .write(course);
         drop(contents);
         let ended_ms = self.machine.now_ms();
         self.collect(id, ended_ms)?;

@@ -16,7 +16,13 @@ pub fn git_dir_of<'a>(path: &'a [u8], elsewhere: &[String]) -> Option<&'a [u8]> 
 }
 
 /// `by_path` holds the selected changes in the git directory `dir`, a slice for each path.
-pub fn resolve_repository(store: &mut Store, course: &mut Course, dir: &[u8], by_path: &[&[Change]], force: bool) -> Result<()> {
+pub fn resolve_repository(
+    store: &mut Store,
+    course: &mut Course,
+    dir: &[u8],
+    by_path: &[&[Change]],
+    force: bool,
+) -> Result<()> {
     let mut steps: Vec<(&[u8], Step)> = Vec::new();
     let mut in_conflict = false;
     for &changes in by_path {
@@ -73,9 +79,13 @@ fn moved_since(store: &mut Store, dir: &[u8], by_path: &[&[Change]]) -> Result<V
     for change in store.history.changes_since(first).iter().filter(|change| path::is_within(&change.path, dir)) {
         earliest.entry(&change.path).or_insert(&change.before);
     }
-    selected().for_each(|change| drop(earliest.remove(&*change.path)));
-    let states = earliest.into_iter().map(|(path, then)| (path.to_vec(), then.clone(), store.index.state_at(path).clone()));
-    let differing: Vec<_> = states.filter(|(path, then, now)| then != now && !now.is_dir() && !path.ends_with(b".lock")).collect();
+    for change in selected() {
+        earliest.remove(&*change.path);
+    }
+    let states =
+        earliest.into_iter().map(|(path, then)| (path.to_vec(), then.clone(), store.index.state_at(path).clone()));
+    let differing: Vec<_> =
+        states.filter(|(path, then, now)| then != now && !now.is_dir() && !path.ends_with(b".lock")).collect();
     let mut moved = Vec::new();
     for (path, then, now) in differing {
         if !is_same_index(store, &path, &then, &now)? {
@@ -98,7 +108,9 @@ fn is_only_refreshed(store: &mut Store, changes: &[Change], current: &State) -> 
 
 /// A plain `git status` rewrites the index, so what counts is its entries and not its bytes.
 fn is_same_index(store: &mut Store, path: &[u8], one: &State, other: &State) -> Result<bool> {
-    let (true, Some(one), Some(other)) = (path.ends_with(b"/index"), one.blob(), other.blob()) else { return Ok(false) };
+    let (true, Some(one), Some(other)) = (path.ends_with(b"/index"), one.blob(), other.blob()) else {
+        return Ok(false);
+    };
     let entries = store.list_saved_index(one)?;
     Ok(entries.is_some() && entries == store.list_saved_index(other)?)
 }

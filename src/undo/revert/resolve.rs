@@ -13,8 +13,21 @@ pub enum Resolution {
 }
 
 /// `changes` are those of one path, oldest first.
-pub fn resolve(store: &mut Store, changes: &[Change], current: State, may_merge: bool, force: bool) -> Result<Resolution> {
+pub fn resolve(
+    store: &mut Store,
+    changes: &[Change],
+    current: State,
+    may_merge: bool,
+    force: bool,
+) -> Result<Resolution> {
     let (mut wanted, mut merged) = (current.clone(), false);
+    // What was too large when the call ended may have been saved by the scan for this very undo.
+    if let Some(Change { path, after: after @ State::Unsaved { changed_ns, .. }, .. }) = changes.last()
+        && current.blob().is_some()
+        && store.index.entry_at(path).is_some_and(|entry| entry.stamp.changed_ns == *changed_ns)
+    {
+        wanted = after.clone();
+    }
     for Change { before, after, .. } in changes.iter().rev() {
         wanted = match (&wanted, before, after) {
             _ if wanted == *after || wanted == *before => before.clone(),
@@ -30,13 +43,21 @@ pub fn resolve(store: &mut Store, changes: &[Change], current: State, may_merge:
             },
         };
     }
-    Ok(Resolution::Step(Step { current, wanted, merged, serials: changes.iter().map(|change| change.serial).collect() }))
+    Ok(Resolution::Step(Step {
+        current,
+        wanted,
+        merged,
+        serials: changes.iter().map(|change| change.serial).collect(),
+    }))
 }
 
 /// `current` without the change from `before` to `after`, if the two touch different lines.
 fn merge(store: &mut Store, current: &State, before: &State, after: &State) -> Result<Option<State>> {
-    let (&State::File { mode, blob }, &State::File { mode: old_mode, blob: old }, &State::File { mode: new_mode, blob: new }) =
-        (current, before, after)
+    let (
+        &State::File { mode, blob },
+        &State::File { mode: old_mode, blob: old },
+        &State::File { mode: new_mode, blob: new },
+    ) = (current, before, after)
     else {
         return Ok(None);
     };
@@ -60,8 +81,12 @@ fn merge(store: &mut Store, current: &State, before: &State, after: &State) -> R
 /// Why a path cannot be put back in `state`, if it cannot. What is disposable is not missed.
 pub fn why_lost(store: &Store, state: &State) -> Option<String> {
     match state {
-        State::Unsaved { gap, .. } if *gap != Gap::Disposable => Some(format!("was not saved, because it {}", gap.describe())),
-        State::File { blob, .. } if !store.objects.holds(*blob) => Some("was dropped to keep the store within storeBudgetMb".into()),
+        State::Unsaved { gap, .. } if *gap != Gap::Disposable => {
+            Some(format!("was not saved, because it {}", gap.describe()))
+        }
+        State::File { blob, .. } if !store.objects.holds(*blob) => {
+            Some("was dropped to keep the store within storeBudgetMb".into())
+        }
         _ => None,
     }
 }
@@ -76,7 +101,9 @@ impl Course {
                 self.moot.extend(step.serials);
                 return self.kept.push((path.into(), "is disposable, and was not saved".into()));
             }
-            (_, Some(gap)) if is_foreign && gap != Gap::Disposable => format!("{}, so it is not overwritten", gap.describe()),
+            (_, Some(gap)) if is_foreign && gap != Gap::Disposable => {
+                format!("{}, so it is not overwritten", gap.describe())
+            }
             _ => match why_lost(store, &step.wanted) {
                 Some(reason) => reason,
                 None => return drop(self.steps.insert(path.into(), step)),

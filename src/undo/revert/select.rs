@@ -36,7 +36,10 @@ pub fn select(history: &History, selector: &Selector, path: Option<&[u8]>, force
     } else if let Some(turn) = selector.turn {
         let in_turn = |operation: &&Operation| operation.label.turn == Some(turn);
         let last = history.operations.iter().filter(in_session).rfind(in_turn);
-        let session = &last.ok_or_else(|| Error::request(format!("Turn {turn} made no change that is still kept.")))?.label.session;
+        let session = &last
+            .ok_or_else(|| Error::request(format!("Turn {turn} made no change that is still kept.")))?
+            .label
+            .session;
         let operations = history.operations.iter().filter(|operation| operation.label.session == *session);
         let operations: Vec<_> = operations.filter(in_turn).collect();
         since = operations.first().map(|operation| operation.id);
@@ -44,7 +47,8 @@ pub fn select(history: &History, selector: &Selector, path: Option<&[u8]>, force
     } else if let Some(path) = path {
         let change = last_change_at(history, path, &|operation| in_session(&operation));
         is_named = true;
-        let unchanged = || Error::request(format!("No change to {} is left to undo.", selector.path.as_deref().unwrap_or("")));
+        let unchanged =
+            || Error::request(format!("No change to {} is left to undo.", selector.path.as_deref().unwrap_or("")));
         vec![change.and_then(|change| history.get(change.operation)).ok_or_else(unchanged)?]
     } else {
         let is_left = |operation: &&Operation| {
@@ -53,7 +57,14 @@ pub fn select(history: &History, selector: &Selector, path: Option<&[u8]>, force
                 && !history.is_undone(operation.undone_by)
                 && history.changes_of(operation).any(|change| !history.is_undone(change.undone_by))
         };
-        vec![history.operations.iter().filter(in_session).rfind(is_left).ok_or_else(|| Error::request("There is nothing to undo."))?]
+        vec![
+            history
+                .operations
+                .iter()
+                .filter(in_session)
+                .rfind(is_left)
+                .ok_or_else(|| Error::request("There is nothing to undo."))?,
+        ]
     };
     let since = since.or(operations.iter().find(|operation| operation.background).map(|operation| operation.id));
     Ok(gather(history, &operations, since, path, is_named || force))
@@ -124,19 +135,23 @@ fn gather(
     let mut selection = Selection { is_whole: path.is_none(), ..Selection::default() };
     selection.operations = operations.iter().map(|operation| operation.id).collect();
     let mut ids: FxHashSet<_> = selection.operations.iter().copied().collect();
-    let Some(first) = selection.operations.first().copied().into_iter().chain(outside_since).min() else { return selection };
+    let Some(first) = selection.operations.first().copied().into_iter().chain(outside_since).min() else {
+        return selection;
+    };
     // An undo of the same operations that was cut short is wound back first, which is how it resumes.
-    for later in history.since(first).iter().filter(|later| later.ending.as_ref().is_some_and(|ending| ending.interrupted)) {
+    for later in
+        history.since(first).iter().filter(|later| later.ending.as_ref().is_some_and(|ending| ending.interrupted))
+    {
         if later.reverts.iter().any(|id| ids.contains(id)) && !history.is_undone(later.undone_by) {
             ids.insert(later.id);
             selection.operations.push(later.id);
         }
     }
-    let first_change = |operation: &Operation| history.changes_of(operation).next().map(|change| change.serial);
-    let first_serial = history.since(first).iter().filter_map(first_change).min().unwrap_or(u64::MAX);
-    for change in history.changes_since(first_serial) {
+    for change in history.changes_since(history.get(first).map_or(0, |first| first.last_serial + 1)) {
         let is_wound_back = change.undone_by.is_some_and(|undo| ids.contains(&undo));
-        if history.is_undone(change.undone_by) && !is_wound_back || path.is_some_and(|path| !path::is_within(&change.path, path)) {
+        if history.is_undone(change.undone_by) && !is_wound_back
+            || path.is_some_and(|path| !path::is_within(&change.path, path))
+        {
             continue;
         }
         let is_selected = |id: &OperationId| ids.contains(id);

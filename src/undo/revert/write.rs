@@ -76,15 +76,23 @@ impl Writer<'_> {
     }
 
     /// `first_names` has, by inode, the first name that was restored of each file, for its other names to link to.
-    fn create<'p>(&self, path: &'p [u8], step: &'p Step, first_names: &mut FxHashMap<u64, (&'p [u8], &'p State)>) -> Written {
+    fn create<'p>(
+        &self,
+        path: &'p [u8],
+        step: &'p Step,
+        first_names: &mut FxHashMap<u64, (&'p [u8], &'p State)>,
+    ) -> Written {
         let draft = draft_path(path, self.operation);
         match &step.wanted {
             State::Absent | State::Unsaved { .. } => return Ok(()),
             State::Dir { .. } if step.current.is_dir() => return Ok(()),
-            State::File { mode, blob } if step.current.blob() == Some(*blob) => return self.set_mode(path, *mode, FileKind::File),
+            State::File { mode, blob } if step.current.blob() == Some(*blob) => {
+                return self.set_mode(path, *mode, FileKind::File);
+            }
             _ => self.check_parents(path)?,
         }
-        let inode = self.index.entry_at(path).filter(|entry| entry.state.blob().is_some()).map(|entry| entry.stamp.inode);
+        let inode =
+            self.index.entry_at(path).filter(|entry| entry.state.blob().is_some()).map(|entry| entry.stamp.inode);
         let twin = inode.and_then(|inode| first_names.get(&inode)).filter(|(_, state)| **state == step.wanted);
         let drafted = match (&step.wanted, twin) {
             (State::Link { target }, _) => self.machine.make_link(&draft, target).map_err(String::from),
@@ -135,7 +143,8 @@ impl Writer<'_> {
     /// Without `openat`, looking just before each write is the nearest one can get to never following a link.
     fn check_parents(&self, path: &[u8]) -> Written {
         let parents: Vec<u8> = path::parents(path).flat_map(|dir| [dir, b"\0"].concat()).collect();
-        let all_real = self.machine.stat_all(&parents).iter().all(|meta| meta.is_ok_and(|meta| meta.kind == FileKind::Dir));
+        let all_real =
+            self.machine.stat_all(&parents).iter().all(|meta| meta.is_ok_and(|meta| meta.kind == FileKind::Dir));
         if all_real { Ok(()) } else { Err("a folder above it is missing, or is a link".into()) }
     }
 
@@ -144,7 +153,8 @@ impl Writer<'_> {
         let now = self.machine.stat(path)?;
         let is_same = self.index.entry_at(path).is_some_and(|entry| {
             let then = entry.stamp;
-            entry.state.gap().is_some() || (then.inode, then.size, then.modified_ns) == (now.inode, now.size, now.modified_ns)
+            entry.state.gap().is_some()
+                || (then.inode, then.size, then.modified_ns) == (now.inode, now.size, now.modified_ns)
         });
         if is_same { Ok(()) } else { Err("it changed during the undo".into()) }
     }

@@ -1,9 +1,7 @@
 //! Decides whose doing each finding is.
 
 use super::{Finding, Region, region::Claim};
-use crate::store::{
-    Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Reach, Record, State, path,
-};
+use crate::store::{Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Reach, Record, State, path};
 
 /// The clock that stamps files lags behind the one that is read by up to a tick.
 const TICK_MS: u64 = 10;
@@ -41,14 +39,26 @@ pub fn attribute(
 
     let outside = history.last_operation + 1;
     let (mut records, mut any_outside) = (Vec::new(), false);
-    for (serial, (finding, before)) in (history.last_serial + 1..).zip(changed) {
-        let (operation, rivals) = authors.of(finding, before).unwrap_or((outside, vec![OUTSIDER]));
+    for (finding, before) in changed {
+        let author = if finding.is_overdue {
+            authors.of_unsaved(finding, before)
+        } else {
+            authors.of(finding, before).or(Some((outside, vec![OUTSIDER])))
+        };
+        let Some((operation, rivals)) = author else { continue };
+        let serial = history.last_serial + 1 + records.len() as u64;
         any_outside |= operation == outside;
         let (path, before, after) = (finding.path[..].into(), before.clone(), finding.entry.state.clone());
         records.push(Record::Change(Change { serial, operation, path, before, after, rivals, undone_by: None }));
     }
     if any_outside {
-        let operation = Operation { id: outside, kind: Kind::Outside, began_ms: now_ms, ..Operation::default() };
+        let operation = Operation {
+            id: outside,
+            kind: Kind::Outside,
+            began_ms: now_ms,
+            last_serial: history.last_serial,
+            ..Operation::default()
+        };
         let ending = Ending { ended_ms: now_ms, ..Ending::default() };
         records.splice(..0, [Record::Begin(operation.into()), Record::End(outside, ending)]);
     }
@@ -75,7 +85,8 @@ impl Authors<'_> {
         }
         let after = &finding.entry.state;
         let comes_or_goes = *before == State::Absent || *after == State::Absent;
-        let claim = |region: &Region| region.claim(&finding.path).filter(|&claim| claim > Claim::OnTheWay || comes_or_goes);
+        let claim =
+            |region: &Region| region.claim(&finding.path).filter(|&claim| claim > Claim::OnTheWay || comes_or_goes);
         let claims: Vec<_> = self.running.iter().filter_map(|(id, region)| Some((*id, claim(region)?))).collect();
         // A call that names the path is likelier to have changed it than one that may change anything.
         let closest = claims.iter().map(|(_, claim)| *claim).max()?;
@@ -89,6 +100,12 @@ impl Authors<'_> {
             rivals.push(OUTSIDER);
         }
         Some((author, rivals))
+    }
+
+    /// The change that left a file unsaved is completed by its contents.
+    fn of_unsaved(&self, finding: &Finding, before: &State) -> Option<(OperationId, Vec<OperationId>)> {
+        let last = self.history.changes.iter().rfind(|change| *change.path == *finding.path)?;
+        (last.after == *before).then(|| (last.operation, last.rivals.clone()))
     }
 
     /// Dependencies are scanned some time after a call, so only its hours tell that a change there is its own.

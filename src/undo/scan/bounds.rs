@@ -36,7 +36,8 @@ impl<'a> Bounds<'a> {
     pub fn new(scope: &'a Scope, store: &'a Store) -> Self {
         let mut own_folders = vec![paths::join(&scope.workspace, ".tm-guard"), store.folder.dir.to_string()];
         let hosts = [&scope.store_dir, &scope.state_dir, &scope.dsh_home].into_iter();
-        own_folders.extend(hosts.filter(|dir| !scope.protected.iter().any(|root| paths::is_within(root, dir))).cloned());
+        own_folders
+            .extend(hosts.filter(|dir| !scope.protected.iter().any(|root| paths::is_within(root, dir))).cloned());
         let pattern = |entry: &String| {
             let absolute = scope.absolute(entry);
             let absolute = match paths::relative(&absolute, &scope.workspace) {

@@ -39,6 +39,8 @@ struct Finding {
     changed_ns: i64,
     /// It went with its folder, whose finding says all that the index needs.
     implied: bool,
+    /// The file is as it was, and has only now been saved.
+    is_overdue: bool,
 }
 
 /// A file whose contents may have changed. So far its finding has only the stamp.
@@ -48,12 +50,21 @@ struct Unread {
 }
 
 /// Scans `targets` and commits what it finds, though not durably. False if it paused.
-pub fn scan(store: &mut Store, scope: &Scope, targets: &[Target], pace: Pace, finishing: Option<Finishing>) -> Result<bool> {
+pub fn scan(
+    store: &mut Store,
+    scope: &Scope,
+    targets: &[Target],
+    pace: Pace,
+    finishing: Option<Finishing>,
+) -> Result<bool> {
     let walk::Walked { mut findings, unread, deferred, paused } =
         walk::walk(store, scope, &Region::new(targets, scope.ignores_case), pace);
     let finished = !paused && save::save_all(store, scope, unread, pace, &mut findings)?;
     if !finished {
-        findings.iter_mut().filter(|finding| finding.entry.state.is_dir()).for_each(|finding| leave_open(store, finding));
+        findings
+            .iter_mut()
+            .filter(|finding| finding.entry.state.is_dir())
+            .for_each(|finding| leave_open(store, finding));
     }
     let now_ms = store.folder.machine.now_ms();
     let mut records = authors::attribute(&store.history, &findings, finishing, scope.ignores_case, now_ms);

@@ -42,10 +42,8 @@ pub fn save_all(
         }
         let entry = save(store, scope, &finding, now_ms)?;
         if previous.as_ref() != Some(&entry) {
-            // A file that fits only now has not changed for that.
-            let is_same = previous.is_some_and(|old| old.state.gap().is_some() && old.stamp == entry.stamp);
-            let (before, changed_ns) = (finding.before.filter(|_| !is_same), entry.stamp.changed_ns);
-            findings.push(Finding { before, entry, changed_ns, ..finding });
+            let is_overdue = previous.is_some_and(|old| old.state.gap().is_some() && old.stamp == entry.stamp);
+            findings.push(Finding { changed_ns: entry.stamp.changed_ns, entry, is_overdue, ..finding });
         }
     }
     Ok(true)
@@ -62,7 +60,11 @@ fn check_free_space(store: &Store, scope: &Scope, unread: &[Unread]) -> Result<(
     if needed > FULL_SPOOL {
         let free = store.folder.machine.free_bytes(store.folder.dir.as_bytes())?;
         if needed > free {
-            return Err(Error::disk_full(&format!("a checkpoint needs {} MB, and {} MB are free", needed >> 20, free >> 20)));
+            return Err(Error::disk_full(&format!(
+                "a checkpoint needs {} MB, and {} MB are free",
+                needed >> 20,
+                free >> 20
+            )));
         }
     }
     Ok(())
@@ -70,11 +72,13 @@ fn check_free_space(store: &Store, scope: &Scope, unread: &[Unread]) -> Result<(
 
 fn fits(store: &Store, scope: &Scope, size: u64) -> bool {
     let budget = retention::budget(scope);
-    store.objects.bytes().saturating_add(size) <= if size > budget / 1000 { retention::high_water(scope) } else { budget }
+    store.objects.bytes().saturating_add(size)
+        <= if size > budget / 1000 { retention::high_water(scope) } else { budget }
 }
 
 fn save(store: &mut Store, scope: &Scope, finding: &Finding, now_ms: u64) -> Result<Entry> {
-    let unsaved = |gap| Entry { state: State::Unsaved { gap, changed_ns: finding.entry.stamp.changed_ns }, ..finding.entry };
+    let unsaved =
+        |gap| Entry { state: State::Unsaved { gap, changed_ns: finding.entry.stamp.changed_ns }, ..finding.entry };
     for _ in 0..TRIES {
         let file = match store.folder.machine.open(&finding.path, Open::Read) {
             Ok(file) => file,

@@ -71,7 +71,7 @@ impl Child<'_> {
 
     fn finding(&self, path: &[u8], entry: Entry) -> Finding {
         let changed_ns = if entry.state == State::Absent { self.parent.changed_ns } else { entry.stamp.changed_ns };
-        Finding { path: path.into(), before: self.before(), entry, changed_ns, implied: false }
+        Finding { path: path.into(), before: self.before(), entry, changed_ns, implied: false, is_overdue: false }
     }
 }
 
@@ -127,7 +127,8 @@ impl<'a> Walk<'a> {
             // Where case is ignored `lstat` answers to any spelling, and only the listing has the true one.
             (Some(listed), None, region) => {
                 let Some(region) = region else { return };
-                let present: Vec<&[u8]> = listed.iter().map(Vec::as_slice).filter(|name| region.child(name).is_some()).collect();
+                let present: Vec<&[u8]> =
+                    listed.iter().map(Vec::as_slice).filter(|name| region.child(name).is_some()).collect();
                 let asked = region.children.values().flat_map(|child| &child.spellings);
                 let others = asked.chain(known.map(|(name, _)| name).filter(|name| region.child(name).is_some()));
                 let taken: FxHashSet<_> = present.iter().map(|name| region.key(name)).collect();
@@ -241,11 +242,22 @@ impl<'a> Walk<'a> {
             }
         }
         let leads_on = child.region.is_some_and(|region| !region.children.is_empty());
-        if reach.is_none() && leads_on && self.scope.ignores_case && self.scope.protected_root(&path::text(path)).is_some() {
+        if reach.is_none()
+            && leads_on
+            && self.scope.ignores_case
+            && self.scope.protected_root(&path::text(path)).is_some()
+        {
             listed = self.machine.list(path).ok();
         }
         let parent = Parent { was_complete, device: meta.device, changed_ns: meta.changed_ns };
-        self.queue.push_back(Folder { path: path.into(), node: child.node, region: child.region, reach, listed, parent });
+        self.queue.push_back(Folder {
+            path: path.into(),
+            node: child.node,
+            region: child.region,
+            reach,
+            listed,
+            parent,
+        });
         entry
     }
 

@@ -79,7 +79,8 @@ fn the_guards_own_folders_are_left_out() {
 
 #[test]
 fn the_survey_follows_hidden_files_as_they_come_and_go() {
-    let mut bench = Bench::new("mkdir -p app/.ssh node_modules/x; touch .env .env.example app/.ssh/key node_modules/x/.env");
+    let mut bench =
+        Bench::new("mkdir -p app/.ssh node_modules/x; touch .env .env.example app/.ssh/key node_modules/x/.env");
     let hidden = |bench: &Bench| -> Vec<_> {
         bench.checkpoints.survey().hidden_files.iter().map(|path| bench.scope.display(path)).collect()
     };
@@ -114,6 +115,9 @@ fn a_same_size_edit_in_the_tick_of_the_scan_is_seen() {
         let id = bench.begin(&["a"], Reach::Entry).unwrap();
         fs::write(&path, format!("new {round:02}")).unwrap();
         bench.finish(id);
-        assert_eq!(bench.checkpoints.changes(&Selector { operation: Some(id), ..Selector::default() }).unwrap().len(), 1);
+        assert_eq!(
+            bench.checkpoints.changes(&Selector { operation: Some(id), ..Selector::default() }).unwrap().len(),
+            1
+        );
     }
 }

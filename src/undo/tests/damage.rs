@@ -12,7 +12,9 @@ fn used() -> Bench {
 
 #[test]
 fn damage_is_noticed_before_the_next_write_by_an_open_store_and_by_a_new_one() {
-    let overwrite = |file: &str| format!("chmod u+w {file}; printf garbage | dd of=$(ls -S {file} | head -1) bs=1 seek=90 conv=notrunc");
+    let overwrite = |file: &str| {
+        format!("chmod u+w {file}; printf garbage | dd of=$(ls -S {file} | head -1) bs=1 seek=90 conv=notrunc")
+    };
     for damage in [
         "rm -rf git/objects".into(),
         "rm -f git/objects/pack/*".into(),
@@ -27,7 +29,11 @@ fn damage_is_noticed_before_the_next_write_by_an_open_store_and_by_a_new_one() {
         let mut open = used();
         open.sh(&format!("cd \"$STORE\"; {damage}"));
         for bench in [&mut open.another(), &mut open] {
-            assert_eq!(bench.begin(&["c"], Reach::Entry).map_err(|error| error.kind), Err(ErrorKind::Damaged), "{damage}");
+            assert_eq!(
+                bench.begin(&["c"], Reach::Entry).map_err(|error| error.kind),
+                Err(ErrorKind::Damaged),
+                "{damage}"
+            );
             assert!(bench.try_undo(json!({})).is_err(), "{damage}");
         }
     }

@@ -38,7 +38,10 @@ impl Bench {
         [&workspace, &home].iter().for_each(|dir| fs::create_dir(dir).unwrap());
         let env = [("PATH".into(), std::env::var("PATH").unwrap())].into_iter().collect();
         let files = MachineFiles(&NativeMachine::default());
-        let bench = Self::at(root.into(), Scope::new(Setup { workspace, home, config, env, ..Setup::default() }, &files).unwrap());
+        let bench = Self::at(
+            root.into(),
+            Scope::new(Setup { workspace, home, config, env, ..Setup::default() }, &files).unwrap(),
+        );
         bench.sh(setup);
         bench
     }
@@ -104,7 +107,8 @@ impl Bench {
 
     /// `request` holds both the selector and the options.
     fn try_undo(&mut self, request: Value) -> Result<Outcome> {
-        let options = Options { by_agent: request["byAgent"] == true, ..serde_json::from_value(request.clone()).unwrap() };
+        let options =
+            Options { by_agent: request["byAgent"] == true, ..serde_json::from_value(request.clone()).unwrap() };
         self.checkpoints.undo(&serde_json::from_value(request).unwrap(), &options)
     }
 

@@ -36,16 +36,21 @@ fn edits(most: usize) -> impl Strategy<Value = Vec<(Vec<usize>, Edit)>> {
 
 /// Links only ever point at names that do not exist, so no edit can leave the workspace.
 fn apply(workspace: &str, edits: &[(Vec<usize>, Edit)]) {
-    let path_of = |place: &[usize]| place.iter().fold(PathBuf::from(workspace), |path, &name| path.join(OsStr::from_bytes(NAMES[name])));
+    let path_of = |place: &[usize]| {
+        place.iter().fold(PathBuf::from(workspace), |path, &name| path.join(OsStr::from_bytes(NAMES[name])))
+    };
     let remove = |path: &Path| fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     for (place, edit) in edits {
         let path = path_of(place);
         let _ = fs::create_dir_all(path.parent().unwrap());
         // Many edits make no sense for the tree as it is, and fail.
         let _ = match edit {
-            Edit::Write(size) => fs::write(&path, "line\r\n".repeat((*size).into())).or_else(|_| remove(&path).and_then(|()| fs::write(&path, "x"))),
+            Edit::Write(size) => fs::write(&path, "line\r\n".repeat((*size).into()))
+                .or_else(|_| remove(&path).and_then(|()| fs::write(&path, "x"))),
             Edit::MakeDir => fs::remove_file(&path).or(Ok(())).and_then(|()| fs::create_dir(&path)),
-            Edit::Link(target) => remove(&path).or(Ok(())).and_then(|()| std::os::unix::fs::symlink(format!("nowhere/{target}"), &path)),
+            Edit::Link(target) => {
+                remove(&path).or(Ok(())).and_then(|()| std::os::unix::fs::symlink(format!("nowhere/{target}"), &path))
+            }
             Edit::Remove => remove(&path),
             Edit::SetMode(mode) => fs::set_permissions(&path, fs::Permissions::from_mode(*mode)),
             Edit::MoveTo(other) => fs::rename(&path, path_of(other)),

@@ -40,7 +40,10 @@ fn over_budget_the_start_of_a_session_and_named_checkpoints_stay() {
         }
         assert!(bench.checkpoints.health().unwrap().bytes <= 2 << 20);
     }
-    assert_eq!(bench.checkpoints.verify(&operations[1..2]).unwrap()[0].reason, "was dropped to keep the store within storeBudgetMb");
+    assert_eq!(
+        bench.checkpoints.verify(&operations[1..2]).unwrap()[0].reason,
+        "was dropped to keep the store within storeBudgetMb"
+    );
     bench.undo_ok(json!({ "to": "midway" }));
     assert_eq!(bench.tree(), named);
     bench.undo_ok(json!({ "turn": 1 }));
