@@ -74,7 +74,8 @@ function statRange({ paths, starts, fields }, first, end) {
  * @param {Board} board
  */
 export function work(board) {
-  for (let block; (block = Atomics.sub(board.counts, UNCLAIMED, 1)) > 0; ) {
+  const claim = () => Atomics.sub(board.counts, UNCLAIMED, 1);
+  for (let block = claim(); block > 0; block = claim()) {
     statRange(board, (block - 1) * BLOCK_PATHS, Math.min(block * BLOCK_PATHS, board.counts[PATHS]));
     if (Atomics.sub(board.counts, UNFINISHED, 1) === 1) Atomics.notify(board.counts, UNFINISHED);
   }
@@ -113,7 +114,8 @@ export class StatPool {
     Atomics.store(board.counts, UNCLAIMED, Math.ceil(count / BLOCK_PATHS));
     Atomics.notify(board.counts, UNCLAIMED);
     work(board);
-    for (let left; (left = Atomics.load(board.counts, UNFINISHED)) > 0; ) {
+    const unfinished = () => Atomics.load(board.counts, UNFINISHED);
+    for (let left = unfinished(); left > 0; left = unfinished()) {
       this.#isAlone = Atomics.wait(board.counts, UNFINISHED, left, HELPER_PATIENCE_MS) === 'timed-out';
       if (this.#isAlone) return undefined;
     }
