@@ -1,0 +1,10 @@
+//! The shell language: each denial beside a harmless twin.
+
+mod control;
+mod files;
+mod limits;
+mod persistent;
+#[cfg(not(target_arch = "wasm32"))]
+mod properties;
+mod scripts;
+mod words;
