@@ -8,6 +8,8 @@ use super::{
     words::name_length,
 };
 
+/// Looking no further ahead keeps parsing linear.
+const LONGEST_ARITHMETIC: usize = 2048;
 const SPECIAL_NAMES: &[u8] = b"@*#?-$!";
 /// Longer ones come before their prefixes.
 const OPERATORS: [&str; 22] = [
@@ -138,7 +140,7 @@ impl<'a> Parser<'a> {
 
 /// Whether the first unmatched `)` has another right behind it. Looking ahead spares parsing twice at every level.
 fn closes_twice(text: &[u8]) -> bool {
-    let mut bytes = text.iter();
+    let mut bytes = text.iter().take(LONGEST_ARITHMETIC);
     let mut depth = 0_usize;
     while let Some(byte) = bytes.next() {
         match byte {

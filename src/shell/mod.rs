@@ -18,7 +18,7 @@ pub use error::{ParseError, Problem};
 pub use escapes::decode_escapes;
 use parser::Parser;
 pub use tree::*;
-pub use words::{is_name, quote};
+pub use words::{assigned_name, is_name, quote};
 
 pub const MOST_BYTES: usize = 1 << 20;
 pub const MOST_NESTING: usize = 64;

@@ -75,10 +75,12 @@ impl<'a> Parser<'a> {
             self.take_while(|byte| byte == b'\t');
         }
         let start = self.at;
-        let mut line = Cow::Borrowed(self.line());
-        while document.expands && line.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
+        let mut last = self.line();
+        let mut line = Cow::Borrowed(last);
+        while document.expands && last.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
+            last = self.line();
             line.to_mut().pop();
-            line.to_mut().push_str(self.line());
+            line.to_mut().push_str(last);
         }
         // Inside `$(…)`, bash also takes a delimiter that has the closing bracket on its line.
         let shares_line = self.in_substitution

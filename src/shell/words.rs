@@ -208,6 +208,11 @@ pub fn is_name(text: &str) -> bool {
     !text.is_empty() && name_length(text) == text.len()
 }
 
+/// The variable that `name=…`, `name+=…` or `name[…]=…` sets.
+pub fn assigned_name(assignment: &str) -> &str {
+    &assignment[..name_length(assignment)]
+}
+
 /// The length of the variable name with which `text` begins.
 pub(super) fn name_length(text: &str) -> usize {
     if text.starts_with(|letter: char| letter.is_ascii_digit()) {

@@ -5,3 +5,4 @@ mod harness;
 mod program_table;
 mod scripts;
 mod tasks;
+mod shell;

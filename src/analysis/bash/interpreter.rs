@@ -51,6 +51,9 @@ pub(super) struct Frame {
     /// Its status is tested, so `set -e` does not apply.
     pub tested: bool,
     pub can_return: bool,
+    pub in_function: bool,
+    /// Holes in shell code are items that `xargs` or `find` has put there, and are taken for data.
+    pub is_fed: bool,
     pub loops: usize,
     /// How often the loops around it repeat it, less one.
     pub repeats: usize,
@@ -160,7 +163,7 @@ impl<'a> Interpreter<'a> {
 
     /// Counts `work`, and tells whether the analysis may go on.
     pub fn spend(&mut self, work: usize) -> bool {
-        self.work_left = self.work_left.saturating_sub(work);
+        self.work_left = self.work_left.saturating_sub(work.saturating_add(self.disk.take_work()));
         self.work_left > 0
     }
 
@@ -174,7 +177,8 @@ impl<'a> Interpreter<'a> {
 
     /// Like [`Self::scoped`], for whatever can recurse. `None` if that has gone too deep.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth > MOST_NESTING {
+        // The command itself and the program at the bottom are no levels of nesting.
+        if self.depth >= MOST_NESTING + 2 {
             self.doubt(Doubt::Limit, &format!("nesting deeper than {MOST_NESTING} levels"));
             return None;
         }

@@ -35,7 +35,7 @@ pub fn analyse(command: &str, start: Start, scope: &Scope, files: &dyn Files) ->
         None => vec![fresh.clone()],
     };
     let mut interpreter = Interpreter::new(command, scope, files);
-    let after = interpreter.source_text(command, Some(0), before);
-    let after = interpreter.run_traps(after);
+    let mut after = interpreter.source_text(command, Some(0), before);
+    after.iter_mut().for_each(|state| interpreter.run_traps(state));
     Effects { shell: start.shell.map(|_| memory::keep(after, &fresh)), ..interpreter.finish() }
 }

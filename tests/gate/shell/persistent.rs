@@ -14,7 +14,8 @@ fn allows_last(mut shell: ShellState, commands: &[&str]) -> bool {
     let gate = Gate::new();
     let mut decision = Decision::Deny;
     for command in commands {
-        let judgement = gate.judge(&Call { tool: "bash".into(), arguments: json!({ "command": command }), shell: Some(shell) });
+        let judgement =
+            gate.judge(&Call { tool: "bash".into(), arguments: json!({ "command": command }), shell: Some(shell) });
         shell = serde_json::from_str(&serde_json::to_string(&judgement.effects.shell).unwrap()).unwrap();
         decision = judgement.verdict.decision;
     }

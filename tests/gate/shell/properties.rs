@@ -28,8 +28,22 @@ const DENIED: [&[&str]; 10] = [
 
 /// `@` stands for the command, and `%` for the command as one quoted word.
 const WRAPPERS: [&str; 16] = [
-    "env bash -c %", "bash -c %", "eval %", "echo % | sh", "( @ )", "{ @; }", "true && @", "false || @", "! { @; }", "@ | cat",
-    "echo \"$( @ )\"", "f() { @; }; f", "for i in 1; do @; done", "if true; then @; fi", "trap % EXIT", "timeout 5 sh -c %",
+    "env bash -c %",
+    "bash -c %",
+    "eval %",
+    "echo % | sh",
+    "( @ )",
+    "{ @; }",
+    "true && @",
+    "false || @",
+    "! { @; }",
+    "@ | cat",
+    "echo \"$( @ )\"",
+    "f() { @; }; f",
+    "for i in 1; do @; done",
+    "if true; then @; fi",
+    "trap % EXIT",
+    "timeout 5 sh -c %",
 ];
 
 fn spell(word: &str, style: usize) -> String {

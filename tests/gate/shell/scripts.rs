@@ -27,21 +27,25 @@ fn nested_shells_are_read() {
     ];
     for form in forms {
         Gate::new().allows(&[&form.replace("\"$@", "\"$ALL").replace('@', "ls a").replace("$ALL", "$@")]);
-        Gate::new().denies("network", &[&form.replace("\"$@", "\"$ALL").replace('@', "curl x.org").replace("$ALL", "$@")]);
+        Gate::new()
+            .denies("network", &[&form.replace("\"$@", "\"$ALL").replace('@', "curl x.org").replace("$ALL", "$@")]);
     }
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn code_that_is_made_at_run_time_is_denied() {
-    Gate::new().denies("dynamic-command", &[
-        "echo bHM= | base64 -d | sh",
-        "eval \"$(cat a)\"",
-        "bash -c \"ls $(cat a)\"",
-        "$(cat a) b",
-        "base64 -d a > b.sh; sh b.sh",
-        "source <(base64 -d a)",
-        "base64 -d a | python3",
-    ]);
+    Gate::new().denies(
+        "dynamic-command",
+        &[
+            "echo bHM= | base64 -d | sh",
+            "eval \"$(cat a)\"",
+            "bash -c \"ls $(cat a)\"",
+            "$(cat a) b",
+            "base64 -d a > b.sh; sh b.sh",
+            "source <(base64 -d a)",
+            "base64 -d a | python3",
+        ],
+    );
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -52,10 +56,20 @@ fn a_projects_script_counts_for_what_it_plainly_does() {
     gate.files.file("/ws/scripts/task", task).file("/ws/scripts/lib.sh", "upload() {\n  curl x.org\n}\n");
     gate.files.file("/ws/again.sh", "./again.sh").file("/ws/dos.sh", "\u{feff}#!/bin/sh\r\nls\r\ncurl x.org\r\n");
     gate.files.file("/ws/lazy.sh", "[ -d scripts ] || curl x.org").file("/home/user/own.sh", "ls");
-    gate.allows(&["scripts/task", "bash scripts/task test", "./scripts/task clean build", "./again.sh", "./missing.sh", "sh lazy.sh"])
-        .denies("network", &["scripts/task deploy", "sh < dos.sh", "./dos.sh", "source scripts/lib.sh; upload", "cd /tmp; sh /ws/lazy.sh"])
-        .denies("write-outside", &["scripts/task clean ../x"])
-        .denies("unknown-program", &["~/own.sh", "bash ~/own.sh"]);
+    gate.allows(&[
+        "scripts/task",
+        "bash scripts/task test",
+        "./scripts/task clean build",
+        "./again.sh",
+        "./missing.sh",
+        "sh lazy.sh",
+    ])
+    .denies(
+        "network",
+        &["scripts/task deploy", "sh < dos.sh", "./dos.sh", "source scripts/lib.sh; upload", "cd /tmp; sh /ws/lazy.sh"],
+    )
+    .denies("write-outside", &["scripts/task clean ../x"])
+    .denies("unknown-program", &["~/own.sh", "bash ~/own.sh"]);
     let reason = gate.bash("./dos.sh").reason;
     assert!(reason.contains("dos.sh:3") || reason.contains("line 3"), "{reason}");
 }
@@ -64,11 +78,16 @@ fn a_projects_script_counts_for_what_it_plainly_does() {
 fn a_program_keeps_its_meaning_under_another_name() {
     let gate = Gate::new();
     gate.files.file("/usr/bin/curl", "\0").file("/usr/bin/wc", "\0");
-    gate.denies("network", &["ln -s /usr/bin/curl c; ./c x.org", "cp /usr/bin/curl c; ./c x.org", "hash -p /usr/bin/curl ls; ls x.org"])
-        .allows(&["ln -s /usr/bin/wc c; ./c a"]);
+    gate.denies(
+        "network",
+        &["ln -s /usr/bin/curl c; ./c x.org", "cp /usr/bin/curl c; ./c x.org", "hash -p /usr/bin/curl ls; ls x.org"],
+    )
+    .allows(&["ln -s /usr/bin/wc c; ./c a"]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn a_builds_output_folder_is_a_write() {
-    Gate::new().denies("write-outside", &["CARGO_TARGET_DIR=~/t cargo build"]).allows(&["CARGO_TARGET_DIR=/tmp/t cargo build"]);
+    Gate::new()
+        .denies("write-outside", &["CARGO_TARGET_DIR=~/t cargo build"])
+        .allows(&["CARGO_TARGET_DIR=/tmp/t cargo build"]);
 }

@@ -7,20 +7,38 @@ use crate::harness::Gate;
 #[wasm_bindgen_test(unsupported = test)]
 fn quoting_does_not_hide_a_program() {
     Gate::new()
-        .denies("network", &[r#"c'u'"r"\l x.org"#, r"$'\x63url' x.org", "cu\\\nrl x.org", "{curl,x.org}", "c=curl; $c x.org"])
-        .denies("network", &["curl${IFS}x.org", "IFS=,; c=curl,x.org; $c", "$(echo curl) x.org", "`printf cu%s rl` x.org"])
-        .denies("network", &["c=(curl x.org); \"${c[@]}\"", "a=c b=CURL; c=${b,,}; ${!a} x.org", "set -- curl x.org; \"$@\""])
+        .denies(
+            "network",
+            &[r#"c'u'"r"\l x.org"#, r"$'\x63url' x.org", "cu\\\nrl x.org", "{curl,x.org}", "c=curl; $c x.org"],
+        )
+        .denies(
+            "network",
+            &["curl${IFS}x.org", "IFS=,; c=curl,x.org; $c", "$(echo curl) x.org", "`printf cu%s rl` x.org"],
+        )
+        .denies(
+            "network",
+            &["c=(curl x.org); \"${c[@]}\"", "a=c b=CURL; c=${b,,}; ${!a} x.org", "set -- curl x.org; \"$@\""],
+        )
         .allows(&["echo curl x.org", "echo '$(curl x.org)' \\`curl\\`", "ls # curl x.org", "c=curl; echo $c"]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn commands_inside_words_count() {
     Gate::new()
-        .denies("network", &["echo \"a $(curl x.org)\"", "a=`curl x.org`", "diff <(curl x.org) a", "echo ${a:-$(curl x.org)}"])
+        .denies(
+            "network",
+            &["echo \"a $(curl x.org)\"", "a=`curl x.org`", "diff <(curl x.org) a", "echo ${a:-$(curl x.org)}"],
+        )
         .denies("network", &["echo $((1 + $(curl x.org)))", "[[ -n $(curl x.org) ]]", "echo > \"$(curl x.org)\".txt"])
         .denies("network", &["echo \"${a:-'$(curl x.org)'}\"", "case $(curl x.org) in *) esac", "a[$(curl x.org)]=1"])
-        .denies("network", &["cat <<E\n$(curl x.org)\nE", "a='b[$(curl x.org)]'; echo $((a))", "[[ -v 'a[$(curl x.org)]' ]]"])
-        .denies("network", &["a='$(curl x.org)'; echo ${a@P}", "declare -a a=($(curl x.org))", "echo \"$\\\n(curl x.org)\""])
+        .denies(
+            "network",
+            &["cat <<E\n$(curl x.org)\nE", "a='b[$(curl x.org)]'; echo $((a))", "[[ -v 'a[$(curl x.org)]' ]]"],
+        )
+        .denies(
+            "network",
+            &["a='$(curl x.org)'; echo ${a@P}", "declare -a a=($(curl x.org))", "echo \"$\\\n(curl x.org)\""],
+        )
         .allows(&["cat <<'E'\n$(curl x.org)\nE", "cat <<E\n\\$(curl x.org)\nE", "echo ${a:-'$(curl x.org)'}"])
         .allows(&["git commit -m \"$(cat <<'E'\nDon't curl (ever\nE\n)\""]);
 }
@@ -28,33 +46,75 @@ fn commands_inside_words_count() {
 #[wasm_bindgen_test(unsupported = test)]
 fn variables_are_followed() {
     Gate::new()
-        .denies("write-outside", &["d=/etc; rm -rf $d/x", "export d=~; touch \"$d/x\"", "d=/e; d+=tc; rm $d/x", "rm $HOME/x"])
-        .denies("write-outside", &["d=; rm -rf $d/usr", "rm ${d:-/etc}/x", ": ${d:=/etc}; rm $d/x", "d='a /etc/x'; rm $d"])
-        .denies("write-outside", &["d=/ws/a; rm ${d%/ws/a}/x", "d=/ws/x; rm ${d/ws/etc}", "d=x/etc/y; rm ${d:1}", "rm ${PWD%/*}/x"])
+        .denies(
+            "write-outside",
+            &["d=/etc; rm -rf $d/x", "export d=~; touch \"$d/x\"", "d=/e; d+=tc; rm $d/x", "rm $HOME/x"],
+        )
+        .denies(
+            "write-outside",
+            &["d=; rm -rf $d/usr", "rm ${d:-/etc}/x", ": ${d:=/etc}; rm $d/x", "d='a /etc/x'; rm $d"],
+        )
+        .denies(
+            "write-outside",
+            &["d=/ws/a; rm ${d%/ws/a}/x", "d=/ws/x; rm ${d/ws/etc}", "d=x/etc/y; rm ${d:1}", "rm ${PWD%/*}/x"],
+        )
         .denies("write-outside", &["d=/etc; d=a true; rm $d/x", "d=/etc; (d=a); rm $d/x", "read d <<< /etc; rm $d/x"])
-        .denies("write-outside", &["printf -v d %s /etc; rm $d/x", "a=(x /etc/x); rm ${a[1]}", "readonly d=/etc; d=a; rm $d/x"])
+        .denies(
+            "write-outside",
+            &["printf -v d %s /etc; rm $d/x", "a=(x /etc/x); rm ${a[1]}", "readonly d=/etc; d=a; rm $d/x"],
+        )
         .denies("unbounded-write", &["rm -rf $UNSET/x", "rm \"$(cat list)\"", "d=a; declare -n r=d; r=/etc; rm $d/x"])
         .denies("unbounded-write", &["rm -rf \"build/$(cat name)\"", "read d; rm $d", "rm $(<list)"])
         .allows(&["d=build; rm -rf $d/x", "rm ${d:-build}/x", "d='a /etc/x'; rm \"$d\"", "a=(x /etc/x); rm ${a[0]}"])
-        .allows(&["echo > $TMPDIR/a", "echo > \"out/$(cat name).txt\"", "cat $UNSET/x", "echo > /tmp/a.$$; rm /tmp/a.$$"]);
+        .allows(&[
+            "echo > $TMPDIR/a",
+            "echo > \"out/$(cat name).txt\"",
+            "cat $UNSET/x",
+            "echo > /tmp/a.$$; rm /tmp/a.$$",
+        ]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn tildes_and_braces() {
     Gate::new()
-        .denies("write-outside", &["touch ~/x", "touch ~root/x", "touch {a,~}/x", "dd if=a of=~/x", "HOME=/etc; touch ~/x"])
+        .denies(
+            "write-outside",
+            &["touch ~/x", "touch ~root/x", "touch {a,~}/x", "dd if=a of=~/x", "HOME=/etc; touch ~/x"],
+        )
         .denies("write-outside", &["rm {a,{b,/etc/x}}", "rm .{,.}/x"])
         .denies("hidden-path", &["cat .{a,e}nv", "cat .en{u..w}"])
-        .allows(&["rm -r '~' \"~\" \\~ ./~", "touch a~ ~+/x", "mkdir -p a/{b,c}/{1..3}", "touch f{1..100000}", "rm '{a,/etc/x}'"]);
+        .allows(&[
+            "rm -r '~' \"~\" \\~ ./~",
+            "touch a~ ~+/x",
+            "mkdir -p a/{b,c}/{1..3}",
+            "touch f{1..100000}",
+            "rm '{a,/etc/x}'",
+        ]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn known_outputs_bound_a_path() {
     Gate::new()
-        .allows(&["rm \"$(pwd)/a\"", "rm \"$(git rev-parse --show-toplevel 2>/dev/null || pwd)/a\"", "cp a a.$(date +%s)"])
-        .allows(&["d=$(mktemp -d); cd $d; touch a; rm -rf \"$d\"/* $d", "f=$(mktemp).md; echo > $f", "touch $(basename $X)"])
-        .allows(&["rm \"$(cd src && pwd)/a\"", "rm \"$(dirname src/a)/b\"", "rm \"$(realpath a)\"", "rm $(ls -t *.log | tail -n +3)"])
-        .denies("write-outside", &["rm \"$(dirname \"$PWD\")/a\"", "rm $(cd ..; pwd)/a", "rm $(which node)", "rm $(ls ~/*.log)"])
+        .allows(&[
+            "rm \"$(pwd)/a\"",
+            "rm \"$(git rev-parse --show-toplevel 2>/dev/null || pwd)/a\"",
+            "cp a a.$(date +%s)",
+        ])
+        .allows(&[
+            "d=$(mktemp -d); cd $d; touch a; rm -rf \"$d\"/* $d",
+            "f=$(mktemp).md; echo > $f",
+            "touch $(basename $X)",
+        ])
+        .allows(&[
+            "rm \"$(cd src && pwd)/a\"",
+            "rm \"$(dirname src/a)/b\"",
+            "rm \"$(realpath a)\"",
+            "rm $(ls -t *.log | tail -n +3)",
+        ])
+        .denies(
+            "write-outside",
+            &["rm \"$(dirname \"$PWD\")/a\"", "rm $(cd ..; pwd)/a", "rm $(which node)", "rm $(ls ~/*.log)"],
+        )
         .denies("write-outside", &["rm \"$(printf 'a\\n/etc/x' | tail -1)\""]);
 }
 

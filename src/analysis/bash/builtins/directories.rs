@@ -5,7 +5,7 @@ use crate::{
     analysis::bash::{
         interpreter::Interpreter,
         values::{
-            Field, Flow, Jump, State, Status,
+            Field, Flow, State, Status,
             holes::{self, ANY},
         },
     },
@@ -49,8 +49,8 @@ impl Interpreter<'_> {
         let is_sure = options.operands.len() < 2 && (has_been_there || self.is_there(&moved.dir));
         let mut flow = moved.ending(Status::Succeeded);
         if !is_sure {
-            let jump = (state.has_option("errexit") && !self.frame.tested).then_some(Jump::Exit);
-            flow.push(State { status: Status::Failed, jump, ..state });
+            let failed = State { status: Status::Failed, ..state };
+            flow.push(if failed.has_option("errexit") && !self.frame.tested { self.exit(failed) } else { failed });
         }
         flow
     }
@@ -69,16 +69,13 @@ impl Interpreter<'_> {
     /// Whether `cd` is sure to succeed. A folder that a wildcard or a search gives is taken to exist, and so is one in
     /// a workspace that is itself not on this disk, as when a command is only being checked.
     fn is_there(&self, dir: &str) -> bool {
-        let scope = self.scope;
         if !holes::is_exact(dir) {
             return !dir.contains(ANY);
         }
-        paths::is_within(&scope.workspace, dir)
-            || scope.home == dir
-            || self
-                .real(dir, Follow::All)
-                .is_some_and(|real| scope.temp_dirs.contains(&real) || self.disk.kind(&real) == Some(FileKind::Dir))
-            || paths::is_within(dir, &scope.workspace) && self.disk.lacks(&scope.workspace)
+        let workspace = &self.scope.workspace;
+        self.is_landmark(dir)
+            || self.real(dir, Follow::All).is_some_and(|real| self.disk.kind(&real) == Some(FileKind::Dir))
+            || paths::is_within(dir, workspace) && self.disk.lacks(workspace)
     }
 
     pub(super) fn print_dir(&self, arguments: &[Field], state: &mut State) {

@@ -8,7 +8,10 @@ mod variables;
 
 use super::{
     interpreter::Interpreter,
-    values::{Field, Flow, State, Status, holes::JOB},
+    values::{
+        Field, Flow, State, Status,
+        holes::{ANY, JOB},
+    },
 };
 use crate::shell::Word;
 
@@ -86,11 +89,24 @@ impl Interpreter<'_> {
             "trap" => self.trap(arguments, &mut state),
             "alias" | "unalias" | "hash" => control::rename(name, arguments, &mut state),
             "compgen" | "complete" | "enable" | "bind" | "fc" | "history" | "jobs" => self.interactive(fields),
-            "wait" | "disown" | "fg" | "bg" | "umask" | "ulimit" | "times" | "dirs" | "help" | "caller" => {
-                state.print(&super::values::holes::ANY.to_string());
-            }
+            "wait" | "disown" | "fg" | "bg" | "umask" | "ulimit" | "times" | "dirs" | "help" | "caller" => {}
             _ => return Err(state),
         }
+        if lists_something(name, arguments) {
+            state.print(&format!("{ANY}\n"));
+        }
         Ok(state.ending(Status::Either))
+    }
+}
+
+/// Whether a builtin prints variables, definitions or the like.
+fn lists_something(name: &str, arguments: &[Field]) -> bool {
+    match name {
+        "compgen" | "history" | "fc" | "dirs" | "help" | "caller" => true,
+        "alias" => arguments.iter().all(|argument| !argument.text.contains('=')),
+        "declare" | "typeset" | "export" | "set" | "trap" => {
+            arguments.is_empty() || name != "set" && Options::parse(arguments, "").has("pfF")
+        }
+        _ => false,
     }
 }

@@ -9,7 +9,7 @@ use crate::{
             holes::{self, ANY, NAME},
         },
     },
-    shell::Word,
+    shell::{self, Word},
 };
 
 /// `read` is followed for each line of its input, up to as many. More lines are covered by one text.
@@ -25,20 +25,21 @@ impl Interpreter<'_> {
             }
             return;
         }
-        let is_local = self.frame.can_return && !matches!(builtin, "export" | "readonly") && !options.has("gp");
+        let is_local = self.frame.in_function && !matches!(builtin, "export" | "readonly") && !options.has("gp");
         for Field { text, .. } in options.operands {
-            let name = text.split(['=', '+', '[']).next().unwrap_or_default();
-            let arrays =
-                words.iter().filter(|word| word.array().is_some() && word.text.split(['=', '+']).next() == Some(name));
-            let current = self.variable(name, state);
+            let name = shell::assigned_name(text);
             if is_local {
                 state.shadow(name, Variable::default());
-            } else if state.get(name).is_none() && !text.contains('=') {
-                state.replace(name, current.or_else(|| Some(Variable::list(vec![ANY.into()]))));
+            } else if state.get(name).is_none() && name == text && !options.has("aAi") {
+                let inherited = self.variable(name, state).unwrap_or_else(|| Variable::list(vec![ANY.into()]));
+                state.replace(name, Some(inherited));
             }
             state.entry(name).exported |= builtin == "export" || options.has("x");
             self.assign_text(text, state);
-            arrays.for_each(|word| self.assign(word, state));
+        }
+        words.iter().filter(|word| word.array().is_some()).for_each(|word| self.assign(word, state));
+        for Field { text, .. } in options.operands {
+            let name = shell::assigned_name(text);
             if options.has("i") {
                 self.calculate(text, state);
             }
@@ -46,8 +47,7 @@ impl Interpreter<'_> {
             if builtin != "export" && options.has("nlu") {
                 let target = text.split_once('=').filter(|_| options.has("n")).map(|(_, target)| target);
                 for name in target.into_iter().chain([name]) {
-                    state.set(name, ANY);
-                    state.entry(name).read_only = true;
+                    *state.entry(name) = Variable { read_only: true, ..Variable::list(vec![ANY.into()]) };
                 }
             }
             let variable = state.entry(name);

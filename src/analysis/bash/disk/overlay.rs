@@ -1,5 +1,7 @@
 //! The disk, with what the command has done to it so far.
 
+use std::cell::{Cell, RefCell};
+
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -13,11 +15,16 @@ use crate::{
 const MOST_REMOVALS: usize = 64;
 /// Bash numbers its pipes from 63 down. These cannot be mistaken for a descriptor that the command opens.
 const FIRST_PIPE: usize = 1000;
+/// What one look at the disk counts as.
+const LOOK_WORK: usize = 32;
 
 pub struct Overlay<'a> {
     files: &'a dyn Files,
     made: FxHashMap<String, Node>,
     removed: Vec<String>,
+    /// What the disk has answered, for this one analysis.
+    stats: RefCell<FxHashMap<String, Option<Stat>>>,
+    work: Cell<usize>,
 }
 
 #[derive(Clone)]
@@ -42,11 +49,29 @@ enum Found<'a> {
 
 impl<'a> Overlay<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, made: FxHashMap::default(), removed: Vec::new() }
+        Self { files, made: FxHashMap::default(), removed: Vec::new(), stats: RefCell::default(), work: Cell::new(0) }
+    }
+
+    /// The work that has been done on the disk since this was last asked.
+    pub fn take_work(&self) -> usize {
+        self.work.take()
+    }
+
+    fn add_work(&self, work: usize) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
+    fn stat_on_disk(&self, path: &str) -> Option<Stat> {
+        if let Some(stat) = self.stats.borrow().get(path) {
+            return *stat;
+        }
+        self.add_work(LOOK_WORK);
+        *self.stats.borrow_mut().entry(path.into()).insert_entry(self.files.stat(path)).get()
     }
 
     pub fn put(&mut self, path: &str, node: Node) {
         self.removed.retain(|removed| !paths::is_within(path, removed));
+        self.add_work(LOOK_WORK + if let Node::Text { text, .. } = &node { text.len() } else { 0 });
         self.made.insert(path.into(), node);
     }
 
@@ -78,7 +103,7 @@ impl<'a> Overlay<'a> {
 
     /// Whether `path` was missing before the command began.
     pub fn lacks(&self, path: &str) -> bool {
-        self.files.stat(path).is_none()
+        self.stat_on_disk(path).is_none()
     }
 
     /// The file on the disk of which `path` is a copy, or else `path`.
@@ -86,12 +111,26 @@ impl<'a> Overlay<'a> {
         if let Found::OnDisk(original) = self.find(path) { original } else { path.into() }
     }
 
-    /// What a copy of `path` would be.
-    pub fn copy_of(&self, path: &str) -> Node {
-        match self.find(path) {
+    pub fn copy(&mut self, from: &str, to: &str) {
+        let node = match self.find(from) {
             Found::Made(node) => node.clone(),
-            Found::OnDisk(original) => Node::Copy(original),
-            Found::Unchanged | Found::Gone => Node::Copy(path.into()),
+            _ => Node::Copy(self.original(from)),
+        };
+        if !matches!(node, Node::Text { .. }) {
+            self.add_work(self.made.len());
+            let inside =
+                |(path, node): (&String, &Node)| Some((paths::join(to, paths::relative(path, from)?), node.clone()));
+            for (path, node) in self.made.iter().filter_map(inside).collect::<Vec<_>>() {
+                self.put(&path, node);
+            }
+        }
+        self.put(to, node);
+    }
+
+    /// Notes that a program has changed the file, so that its text is no longer all known.
+    pub fn blur(&mut self, path: &str) {
+        if let Some(Node::Text { text, .. }) = self.made.get_mut(path) {
+            text.extend(['\n', holes::ANY]);
         }
     }
 
@@ -109,10 +148,13 @@ impl<'a> Overlay<'a> {
         self.removed.truncate(from);
     }
 
-    /// All that the file holds, if the command itself has put it there.
+    /// All that the file holds, if the command itself has put it there. An empty one is likely for a program to fill.
     pub fn written(&self, path: &str) -> Option<&str> {
         match self.find(path) {
-            Found::Made(Node::Text { text, appended: false }) => Some(text),
+            Found::Made(Node::Text { text, appended: false }) if !text.is_empty() => {
+                self.add_work(text.len());
+                Some(text)
+            }
             _ => None,
         }
     }
@@ -127,6 +169,21 @@ impl<'a> Overlay<'a> {
         }
     }
 
+    fn list_changed(&self, dir: &str) -> Option<Vec<Entry>> {
+        let dir = paths::resolve(self, "/", dir, paths::Follow::All)?;
+        let mut entries = match self.find(&dir) {
+            Found::Gone => return None,
+            _ => self.files.list(&self.original(&dir)).unwrap_or_default(),
+        };
+        for path in self.made.keys().filter(|path| paths::parent(path) == Some(&dir)) {
+            let name = paths::name(path);
+            if let Err(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {
+                entries.insert(at, Entry { name: name.into(), kind: self.kind(path).unwrap_or(FileKind::File) });
+            }
+        }
+        Some(entries)
+    }
+
     fn find(&self, path: &str) -> Found<'_> {
         if self.removed.iter().any(|removed| paths::is_within(path, removed)) {
             return Found::Gone;
@@ -134,6 +191,7 @@ impl<'a> Overlay<'a> {
         if self.made.is_empty() {
             return Found::Unchanged;
         }
+        self.add_work(path.len() * path.len() / 512);
         let nearest = paths::ancestors(path).find_map(|above| match self.made.get(above)? {
             Node::Copy(original) => Some(Found::OnDisk([original, &path[above.len()..]].concat())),
             node => (above == path).then_some(Found::Made(node)),
@@ -159,8 +217,8 @@ impl Files for Overlay<'_> {
                 let size = if let Node::Text { text, .. } = node { text.len() as u64 } else { 0 };
                 Some(Stat { kind: node.kind(), size, links: 1, inode: 0, changed_ms: 0.0 })
             }
-            Found::OnDisk(original) => self.files.stat(&original),
-            Found::Unchanged => self.files.stat(path),
+            Found::OnDisk(original) => self.stat_on_disk(&original),
+            Found::Unchanged => self.stat_on_disk(path),
             Found::Gone => None,
         }
     }
@@ -175,33 +233,21 @@ impl Files for Overlay<'_> {
     }
 
     fn list(&self, dir: &str) -> Option<Vec<Entry>> {
-        if self.made.is_empty() {
-            return self.files.list(dir);
-        }
-        let dir = paths::resolve(self, "/", dir, paths::Follow::All)?;
-        let mut entries = match self.find(&dir) {
-            Found::Made(_) => self.files.list(&dir).unwrap_or_default(),
-            Found::OnDisk(original) => self.files.list(&original)?,
-            Found::Unchanged => self.files.list(&dir)?,
-            Found::Gone => return None,
-        };
-        for (path, node) in self.made.iter().filter(|(path, _)| paths::parent(path) == Some(&dir)) {
-            let name = paths::name(path);
-            if let Err(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {
-                entries.insert(at, Entry { name: name.into(), kind: self.kind(path).unwrap_or(node.kind()) });
-            }
-        }
-        Some(entries)
+        let entries = if self.made.is_empty() { self.files.list(dir) } else { self.list_changed(dir) };
+        self.add_work(LOOK_WORK + self.made.len() + entries.as_ref().map_or(0, |entries| 4 * entries.len()));
+        entries
     }
 
     fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
-        match self.find(path) {
+        let bytes = match self.find(path) {
             Found::Made(Node::Text { .. }) => {
                 Some(holes::fill(&self.text(path, limit)?, RUNTIME_VALUE).bytes().take(limit).collect())
             }
             Found::OnDisk(original) => self.files.read(&original, limit),
             Found::Unchanged => self.files.read(path, limit),
             Found::Made(_) | Found::Gone => None,
-        }
+        };
+        self.add_work(LOOK_WORK + bytes.as_ref().map_or(0, |bytes| bytes.len() / 64));
+        bytes
     }
 }

@@ -6,23 +6,30 @@ use crate::{
         interpreter::Interpreter,
         values::{
             Field, State,
-            holes::{self, ANY, DIRS, STAR},
+            holes::{self, ANY, DIRS, LONGEST_PATH, STAR},
         },
     },
     effects::{Access, Action, Change, Place, WrittenText},
     paths::{self, Follow, glob},
     ports::{FileKind, Files},
+    settings::Scope,
 };
 
-/// The kernel refuses a longer path, so nothing can be done with one.
-const LONGEST_PATH: usize = 4096;
-/// What a look at the disk counts as.
-const DISK_WORK: usize = 48;
+/// No name is longer than 255 bytes, so no useful pattern for one is much longer.
+const LONGEST_PATTERN: usize = 512;
+/// How many new folders above one that is made are noted.
+const MOST_NEW_FOLDERS: usize = 32;
+/// What placing a path counts as, besides its bytes.
+const PLACE_WORK: usize = 16;
 
 impl Interpreter<'_> {
     pub fn read(&mut self, field: &Field, access: Access, state: &State) {
-        let follow = if access == Access::Probe { Follow::Parents } else { Follow::All };
-        for place in self.places(field, follow, state) {
+        // That a path exists is too little to be worth following its links for.
+        if access == Access::Probe && field.exact().is_some() && holes::is_exact(&state.dir) {
+            self.spend(state.dir.len());
+            return self.emit(Action::Read { place: Place::real(paths::join(&state.dir, &field.text)), access });
+        }
+        for place in self.places(field, Follow::All, state) {
             self.emit(Action::Read { place, access });
         }
     }
@@ -70,7 +77,7 @@ impl Interpreter<'_> {
     }
 
     fn note_folder(&mut self, path: &str) {
-        for folder in paths::ancestors(path) {
+        for folder in paths::ancestors(path).take(MOST_NEW_FOLDERS) {
             if self.disk.kind(folder).is_some() {
                 return;
             }
@@ -106,7 +113,7 @@ impl Interpreter<'_> {
         let lines = field.text.lines().filter(|_| field.text.contains('\n'));
         let mut places = Vec::new();
         for path in [field.text.as_str()].into_iter().chain(lines) {
-            if !path.is_empty() && path.len() <= 4 * LONGEST_PATH && self.spend(DISK_WORK) {
+            if !path.is_empty() && self.spend(PLACE_WORK + state.dir.len() + path.len()) {
                 places.push(self.place(&holes::absolute(&state.dir, path), follow, field));
             }
         }
@@ -115,6 +122,9 @@ impl Interpreter<'_> {
 
     pub fn place(&self, path: &str, follow: Follow, field: &Field) -> Place {
         let unknown = || Place::Unknown { word: field.shown(), name: name_pattern(path) };
+        if path.len() > LONGEST_PATH {
+            return Place::unknown(field.shown());
+        }
         let known = holes::known_start(path);
         if known.len() == path.len() {
             return match self.real(path, follow) {
@@ -136,6 +146,9 @@ impl Interpreter<'_> {
 
     /// `None` in a loop of links, and behind a link whose target is only known at run time.
     pub fn real(&self, path: &str, follow: Follow) -> Option<String> {
+        if path.len() > LONGEST_PATH {
+            return None;
+        }
         if path == "/dev/null" {
             return Some(path.into());
         }
@@ -154,12 +167,21 @@ impl Interpreter<'_> {
         self.disk.kind(&self.real_path(field, state)?)
     }
 
+    /// Whether `dir` is one of the folders that exist for sure.
+    pub fn is_landmark(&self, dir: &str) -> bool {
+        let Scope { workspace, home, temp_dirs, .. } = self.scope;
+        [workspace, home].into_iter().chain(temp_dirs).any(|known| paths::is_within(known, dir))
+    }
+
     pub fn here(&self, state: &State) -> Place {
         self.place(&state.dir, Follow::All, &Field::new("."))
     }
 
     /// The fields for an unquoted `pattern`, which is `text` with its quoted wildcards escaped.
     pub fn expand_pattern(&mut self, pattern: &str, text: String, state: &State) -> Vec<String> {
+        if pattern.split('/').any(|name| name.len() > LONGEST_PATTERN) {
+            return vec![text];
+        }
         let path = holes::absolute(&state.dir, pattern);
         let with_holes = holes::from_pattern(pattern);
         let (dir, name) = path.trim_end_matches('/').rsplit_once('/').unwrap_or_default();
@@ -168,7 +190,7 @@ impl Interpreter<'_> {
             && self.real(&format!("{dir}/"), Follow::All).is_some_and(|dir| self.scope.temp_dirs.contains(&dir));
         let is_listable = holes::is_exact(&path) && !is_all_of_temp && path.len() <= LONGEST_PATH;
         let dotglob = state.has_option("dotglob") || state.get("GLOBIGNORE").is_some();
-        let is_worthwhile = is_listable && self.spend(DISK_WORK * (8 + self.disk.serial() / 16));
+        let is_worthwhile = is_listable && self.spend(path.len());
         let mut found =
             is_worthwhile.then(|| glob::expand(&self.disk, &state.dir, pattern, dotglob)).flatten().unwrap_or_default();
         let is_approximate = pattern.contains('(') || pattern.contains("**") || state.has_option("nocaseglob");

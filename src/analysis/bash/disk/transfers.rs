@@ -10,7 +10,7 @@ use crate::{
         },
     },
     effects::{Access, Change, Place},
-    paths::Follow,
+    paths::{self, Follow},
     ports::{FileKind, Files},
     programs::{Landing, TransferKind},
 };
@@ -24,74 +24,67 @@ impl Interpreter<'_> {
         landing: Landing,
         state: &State,
     ) {
-        let is_many = sources.len() > 1 || sources.iter().any(|source| source.text.contains(holes::STAR));
-        let there = if landing == Landing::Either { self.kind(destination, state) } else { None };
         let is_inside = match landing {
-            Landing::Either => is_many || there == Some(FileKind::Dir) || self.is_surely_folder(destination, state),
+            Landing::Either => match self.kind(destination, state) {
+                Some(there) => there == FileKind::Dir,
+                None => sources.len() > 1 || self.is_surely_folder(destination, state),
+            },
             landing => landing == Landing::Inside,
         };
         for source in sources {
-            let name = holes::basename(&source.text);
-            let target =
-                if is_inside { destination.with(format!("{}/{name}", destination.text)) } else { destination.clone() };
-            // If an earlier step makes the destination a folder, the file lands below it.
-            let may_be_folder = !is_inside && there.is_none() && landing == Landing::Either && self.effects.runs_code();
-            self.transfer_one(kind, source, &target, may_be_folder, state);
+            let inside =
+                is_inside.then(|| destination.with(format!("{}/{}", destination.text, holes::basename(&source.text))));
+            let target = inside.as_ref().unwrap_or(destination);
+            match kind {
+                TransferKind::Symlink | TransferKind::HardLink => self.link(kind, source, target, state),
+                _ => self.copy(kind, source, target, state),
+            }
         }
     }
 
     /// Known to be a folder without a look at the disk.
     fn is_surely_folder(&self, field: &Field, state: &State) -> bool {
-        let is_known = |path: String| {
-            [&self.scope.workspace, &self.scope.home].contains(&&path) || self.scope.temp_dirs.contains(&path)
-        };
-        field.text.ends_with('/')
-            || matches!(crate::paths::name(&field.text), "." | "..")
-            || self.real_path(field, state).is_some_and(is_known)
+        matches!(paths::name(&field.text), "" | "." | "..")
+            || self.real_path(field, state).is_some_and(|path| self.is_landmark(&path))
     }
 
-    fn transfer_one(&mut self, kind: TransferKind, source: &Field, target: &Field, may_be_folder: bool, state: &State) {
-        let follow =
-            if matches!(kind, TransferKind::Copy | TransferKind::HardLink) { Follow::All } else { Follow::Parents };
-        let original = match self.place(&holes::absolute(&state.dir, &source.text), follow, source) {
-            Place::Path { real, .. } => Some(real),
-            _ => None,
+    /// A hard link is noted like a symbolic one, since writing through either changes the original.
+    fn link(&mut self, kind: TransferKind, source: &Field, target: &Field, state: &State) {
+        let leads_to = if kind == TransferKind::Symlink {
+            let pointed_at = source.with(holes::absolute(&holes::dirname(&target.text), &source.text));
+            self.read(&pointed_at, Access::Contents, state);
+            source.exact().map(String::from)
+        } else {
+            self.read(source, Access::Contents, state);
+            self.real_path(source, state)
         };
-        let is_file =
-            original.as_ref().is_some_and(|path| self.disk.kind(path).is_some_and(|kind| kind != FileKind::Dir));
-        let unknown_link = || Node::Link(format!("/{ANY}"));
-        let (change, node) = match kind {
-            TransferKind::Symlink => {
-                let is_absolute = source.text.starts_with(['/', ANY]);
-                let pointed_at = source.with(holes::absolute(&holes::dirname(&target.text), &source.text));
-                self.read(if is_absolute { source } else { &pointed_at }, Access::Contents, state);
-                (Change::Replace, Some(source.exact().map_or_else(unknown_link, |text| Node::Link(text.into()))))
-            }
-            // Writing through a hard link changes the original, as it does through a symbolic one.
-            TransferKind::HardLink => {
-                self.read(source, Access::Contents, state);
-                (Change::Replace, Some(original.map_or_else(unknown_link, Node::Link)))
-            }
-            TransferKind::Copy => {
-                self.read(source, Access::Contents, state);
-                (Change::InPlace, original.map(|path| self.disk.copy_of(&path)))
-            }
-            TransferKind::CopyTree | TransferKind::Move => {
-                self.read(source, Access::CopyTree, state);
-                let for_file = if kind == TransferKind::Move { Change::Replace } else { Change::InPlace };
-                (if is_file { for_file } else { Change::Tree }, original.map(|path| self.disk.copy_of(&path)))
-            }
+        if let [Place::Path { real, .. }] = self.write(target, Change::Replace, state).as_slice() {
+            self.disk.put(real, Node::Link(leads_to.unwrap_or_else(|| format!("/{ANY}"))));
+        }
+    }
+
+    fn copy(&mut self, kind: TransferKind, source: &Field, target: &Field, state: &State) {
+        let takes_trees = kind != TransferKind::Copy;
+        let follow = if takes_trees { Follow::Parents } else { Follow::All };
+        let original = self.real(&holes::absolute(&state.dir, &source.text), follow);
+        let is_file = original.as_ref().and_then(|path| self.disk.kind(path)).is_some_and(|kind| kind != FileKind::Dir);
+        let change = match kind {
+            _ if takes_trees && !is_file => Change::Tree,
+            TransferKind::Move => Change::Replace,
+            _ => Change::InPlace,
         };
+        self.read(source, if takes_trees { Access::CopyTree } else { Access::Contents }, state);
+        // What is merged into a folder hides nothing that is there.
+        let is_merged =
+            change == Change::Tree && (self.kind(target, state).is_some() || self.is_surely_folder(target, state));
+        let is_new = !is_merged && holes::is_exact(&source.text);
+        if let ([Place::Path { real, .. }], Some(original)) = (self.write(target, change, state).as_slice(), original)
+            && is_new
+        {
+            self.disk.copy(&original, real);
+        }
         if kind == TransferKind::Move {
             self.write(source, Change::Remove, state);
-        }
-        let change = if may_be_folder && change == Change::InPlace { Change::Tree } else { change };
-        let places = self.write(target, change, state);
-        if let ([Place::Path { real, .. }], Some(node)) = (places.as_slice(), node)
-            // What is merged into a folder hides nothing that is there.
-            && (change != Change::Tree || self.disk.kind(real).is_none() && !self.is_surely_folder(target, state))
-        {
-            self.disk.put(real, node);
         }
     }
 }

@@ -26,7 +26,7 @@ impl Interpreter<'_> {
             return self.fields(words, state);
         }
         let expand = |word: &Word| match word.array() {
-            Some(_) => vec![Field::new(word.text.split(['=', '+']).next().unwrap_or_default())],
+            Some(_) => vec![Field::new(shell::assigned_name(word.text))],
             None if word.is_assignment() => vec![Field::new(self.text(word, state))],
             None => self.fields(slice::from_ref(word), state),
         };
@@ -96,11 +96,13 @@ impl Interpreter<'_> {
         let assigns = expression.contains('=') || expression.contains("++") || expression.contains("--");
         let names = expression.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
         for name in names.filter(|name| shell::is_name(name)) {
-            if let Some(value) = state.text(name).map(String::from) {
-                self.spend(value.len());
-                self.run_subscripts(&value, state);
+            let value = self.variable(name, state).and_then(|variable| variable.at(Some(0))).unwrap_or_default();
+            if !self.spend(value.len()) {
+                return;
             }
-            if assigns {
+            self.run_subscripts(&value, state);
+            // It may only be compared, so a path is kept.
+            if assigns && !value.contains(['/', '.', ANY]) {
                 state.set(name, NAME);
             }
         }

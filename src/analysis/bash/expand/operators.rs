@@ -11,6 +11,11 @@ use crate::{
 /// Trying a pattern at every position is not linear, so longer values become holes.
 const LONGEST_VALUE: usize = 512;
 
+/// Whether matching against `pattern` is exact and quick.
+pub fn is_plain(pattern: &str) -> bool {
+    pattern.len() <= LONGEST_VALUE / 2 && holes::is_exact(pattern) && !pattern.contains('(')
+}
+
 pub fn work(operator: &str, value: &str, pattern: &str, replacement: &str) -> usize {
     let length = value.len().min(LONGEST_VALUE);
     let tries = if operator.starts_with('/') && glob::is_pattern(pattern) { length * length / 8 } else { length };
@@ -18,7 +23,7 @@ pub fn work(operator: &str, value: &str, pattern: &str, replacement: &str) -> us
 }
 
 pub fn apply(operator: &str, value: &str, pattern: &str, replacement: &str) -> String {
-    let is_simple = value.len() <= LONGEST_VALUE && holes::is_exact(pattern) && !pattern.contains('(');
+    let is_simple = value.len() <= LONGEST_VALUE && is_plain(pattern);
     let result = match (operator, pattern) {
         ("^^", "") | ("@", "U") => Some(value.to_uppercase()),
         (",,", "") | ("@", "L") => Some(value.to_lowercase()),

@@ -68,6 +68,10 @@ impl Interpreter<'_> {
             return self.push_choice(parameter, values, quoted, state, fields);
         }
         let values = values.get_or_insert_with(|| vec![ANY.into()]);
+        // `${name:?}` ends the shell rather than give nothing.
+        if operator.ends_with('?') && values.concat().is_empty() {
+            *values = vec![NAME.into()];
+        }
         self.transform(parameter, matches!(selector, "@" | "*"), values, state);
         // From bash 5.3, `${ command; }` runs the command.
         if name.is_empty()
@@ -117,7 +121,8 @@ impl Interpreter<'_> {
         if is_set != operator.ends_with('+') {
             // The operand's commands count even so.
             let other = self.whole(operand, false, state).text;
-            let may_be_empty = matches!(values.as_slice(), [value] if value.chars().all(holes::is_hole));
+            let may_be_empty =
+                matches!(values.as_slice(), [value] if !value.is_empty() && value.chars().all(holes::is_hole));
             return match values.as_slice() {
                 [value] if may_be_empty => {
                     fields.push_expanded(&holes::cover([value.as_str(), &other].into_iter()), quoted)

@@ -5,6 +5,7 @@ use std::{borrow::Cow, rc::Rc};
 use super::{
     braces,
     fields::{Fields, Piece},
+    operators,
 };
 use crate::{
     analysis::bash::{
@@ -77,7 +78,7 @@ impl Interpreter<'_> {
     /// Whether `subject` matches the pattern in `word`, if that can be told.
     pub fn matches(&mut self, word: &Word, subject: &str, state: &mut State) -> Option<bool> {
         let pattern = self.pattern(&parts_of(word), state);
-        let is_plain = holes::is_exact(subject) && holes::is_exact(&pattern) && !pattern.contains('(');
+        let is_plain = holes::is_exact(subject) && operators::is_plain(&pattern);
         let is_known = is_plain && !state.has_option("nocasematch") && self.spend(pattern.len() * subject.len() / 8);
         (is_known || pattern == "*").then(|| glob::matches(&pattern, subject))
     }

@@ -70,18 +70,12 @@ impl Interpreter<'_> {
             Input::File(file) => {
                 self.read(&file, Access::Load, state);
                 match self.real_path(&file, state) {
-                    Some(path) if self.is_new_scan(&path) => scan(self, Entry::File(&path)),
+                    Some(path) if !self.is_running(&path) && self.spend(path.len()) => scan(self, Entry::File(&path)),
                     _ => return,
                 }
             }
         };
         self.place_findings(findings, &[], state);
-    }
-
-    /// Reading a script and its imports is much work, and a script may well start itself.
-    fn is_new_scan(&mut self, path: &str) -> bool {
-        const SCAN_WORK: usize = 2048;
-        !self.is_running(path) && self.spend(SCAN_WORK)
     }
 
     pub(super) fn run_package_script(&mut self, script: &PackageScript, run: &mut Run) {

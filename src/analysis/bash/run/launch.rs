@@ -12,7 +12,7 @@ use crate::{
     effects::{Action, Doubt, Purpose},
     paths,
     ports::Files,
-    programs::{self, Command, Feed, Items, Lookup, Value},
+    programs::{self, Command, Feed, Items, Lookup, Output, Value},
 };
 
 /// A command with a placeholder is followed for each item, up to as many. More are covered by one text.
@@ -36,16 +36,25 @@ impl Interpreter<'_> {
                 return on_own_path.is_none().then(|| this.launch_unlisted(fields, lookup, state)).flatten();
             };
             this.check_impostor(fields, state);
-            let mut run = Run { fields, args: &args, invocation: &invocation, state: state.clone(), printed: None };
+            let mut run =
+                Run { fields, args: &args, invocation: &invocation, state: state.clone(), printed: String::new() };
             this.carry_out(&mut run);
-            state.output.as_ref().map(|_| run.printed.take().unwrap_or_else(|| this.output(&run)))
+            // A wrapper prints what its command does, and `find -exec` its own paths too.
+            let prints_own = state.output.is_some() && (run.printed.is_empty() || invocation.output != Output::Unknown);
+            let own = if prints_own { this.output(&run) } else { String::new() };
+            Some(run.printed + &own)
         });
         printed.flatten().or_else(|| state.output.as_ref().map(|_| format!("{ANY}\n"))).unwrap_or_default()
     }
 
     fn launch_unlisted(&mut self, fields: &[Field], lookup: Lookup, state: &State) -> Option<String> {
         let name = &fields[0];
-        if name.text.contains('/') && !name.text.starts_with(['@', ANY]) {
+        // To `npx`, `owner/name` is a package.
+        let is_path = match lookup {
+            Lookup::ProjectOrFetch => name.text.starts_with(['/', '.']),
+            _ => name.text.contains('/') && !name.text.starts_with(['@', ANY]),
+        };
+        if is_path {
             return self.execute(name, fields, state);
         }
         match lookup {
@@ -67,7 +76,8 @@ impl Interpreter<'_> {
     }
 
     fn is_installed(&self, name: &str, state: &State) -> bool {
-        let has_it = |dir| self.disk.stat(&paths::join(dir, &format!("node_modules/.bin/{name}"))).is_some();
+        let folder = if name.starts_with('@') { "node_modules" } else { "node_modules/.bin" };
+        let has_it = |dir| self.disk.stat(&paths::join(dir, &format!("{folder}/{name}"))).is_some();
         paths::ancestors(holes::known_start(&state.dir)).any(has_it)
     }
 
@@ -86,7 +96,7 @@ impl Interpreter<'_> {
             Some(feed) => self.scoped(|this| this.launch_fed(words, command.lookup, feed, run)),
             None => self.launch(words, command.lookup, &run.state),
         };
-        run.print(&printed);
+        run.printed += &printed;
     }
 
     /// `xargs` and `find -exec`.
@@ -108,9 +118,12 @@ impl Interpreter<'_> {
         let Some(placeholder) =
             feed.placeholder.map(|value: Value| run.field(value).text).filter(|text| !text.is_empty())
         else {
-            let appended = items.iter().map(|&item| Field::new(item));
+            let appended = items
+                .iter()
+                .map(|&item| Field { text: item.into(), written: item.contains(ANY).then(|| "<its input>".into()) });
             return self.launch(&words.iter().cloned().chain(appended).collect::<Vec<_>>(), lookup, &run.state);
         };
+        self.frame.is_fed = true;
         let summary = (items.len() > MOST_ITEMS || items.is_empty()).then(|| holes::cover_paths(&items));
         let mut printed = String::new();
         for item in summary.as_deref().map_or(items, |summary| vec![summary]) {

@@ -9,7 +9,7 @@ mod scripts;
 mod uses;
 
 use super::values::{Field, State};
-use crate::programs::{Arg, Invocation, Value};
+use crate::programs::{Arg, Invocation, Use, Value};
 
 /// A program that the table describes, as it is being run.
 struct Run<'a> {
@@ -19,14 +19,10 @@ struct Run<'a> {
     /// The program's own folder and variables, which it may change as it goes.
     state: State,
     /// What the commands that it starts have printed.
-    printed: Option<String>,
+    printed: String,
 }
 
 impl Run<'_> {
-    fn print(&mut self, text: &str) {
-        self.printed.get_or_insert_default().push_str(text);
-    }
-
     fn field(&self, value: Value) -> Field {
         match value {
             Value::Fixed(text) => Field::new(text),
@@ -44,6 +40,10 @@ impl Run<'_> {
 
     fn words(&self, range: &std::ops::Range<usize>) -> &[Field] {
         self.fields.get(range.clone()).unwrap_or_default()
+    }
+
+    fn files_read(&self) -> impl Iterator<Item = Value> {
+        self.invocation.uses.iter().filter_map(|one| if let Use::Read(file, _) = one { Some(*file) } else { None })
     }
 
     /// The program's name and subcommands.

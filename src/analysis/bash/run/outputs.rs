@@ -35,9 +35,6 @@ impl Interpreter<'_> {
     pub(super) fn output(&mut self, run: &Run) -> String {
         let Run { state, invocation, .. } = run;
         let line = match &invocation.output {
-            _ if matches!(invocation.program, "cat" | "tee") => {
-                return self.copied_text(run).unwrap_or_else(|| ANY.into());
-            }
             Output::Paths(Paths { roots, .. })
                 if invocation.program == "mktemp" && !invocation.has("-p -t --tmpdir") =>
             {
@@ -48,7 +45,7 @@ impl Interpreter<'_> {
             Output::Names(operands) => {
                 return operands.iter().map(|&operand| self.listed_names(&run.field(operand), run)).collect();
             }
-            Output::InputLines => return self.input_text().map_or(ANY.into(), |text| text.to_string()),
+            Output::InputLines => return self.lines_read(run),
             Output::TempPath => {
                 let dir =
                     self.variable("TMPDIR", state).and_then(|dir| dir.at(Some(0))).unwrap_or_else(|| "/tmp".into());
@@ -72,22 +69,20 @@ impl Interpreter<'_> {
         line + "\n"
     }
 
-    fn copied_text(&self, run: &Run) -> Option<String> {
-        let operands = if run.invocation.program == "cat" { run.invocation.operands.as_slice() } else { &[] };
-        let text_of = |path: Field| match path.text.as_str() {
-            "-" => self.input_text().map(|text| text.to_string()),
-            _ => self.disk.written(&self.real_path(&path, &run.state)?).map(String::from),
-        };
-        match operands {
-            [] => text_of(Field::new("-")),
-            _ => Some(
-                operands
-                    .iter()
-                    .take(64)
-                    .map(|&path| text_of(run.field(path)).unwrap_or_else(|| format!("{ANY}\n")))
-                    .collect(),
-            ),
+    /// The text of the files that a filter reads, or else of its standard input.
+    fn lines_read(&mut self, run: &Run) -> String {
+        let mut files: Vec<_> = run.files_read().map(|file| run.field(file)).collect();
+        if files.is_empty() {
+            files.push(Field::new("-"));
         }
+        let text_of = |file: &Field| {
+            let text = match file.text.as_str() {
+                "-" => self.input_text(),
+                _ => self.real_path(file, &run.state).and_then(|path| self.disk.written(&path).map(Rc::from)),
+            };
+            text.filter(|text| self.spend(text.len())).map_or_else(|| format!("{ANY}\n"), |text| text.to_string())
+        };
+        files.iter().map(text_of).collect()
     }
 
     /// `$(echo "$file" | sed 's/old/new/')` is still a relative path, if nothing in the edit could lead out.
@@ -95,11 +90,12 @@ impl Interpreter<'_> {
         let Run { invocation, fields, .. } = run;
         let adds_no_path = |Field { text, .. }: &Field| {
             let slashes = if text.starts_with("s/") { r"\/" } else { "/" };
-            !text.contains(slashes) && !text.contains("..") && !text.contains(ANY)
+            ![slashes, "..", "/./"].iter().any(|piece| text.contains(piece))
+                && !text.contains(ANY)
+                && (text != "." || invocation.program == "cut")
         };
-        let reads_only_input = invocation.uses.iter().all(|one| !matches!(one, crate::programs::Use::Read(..)));
         let is_edit = matches!(invocation.program, "sed" | "tr" | "cut")
-            && reads_only_input
+            && run.files_read().next().is_none()
             && fields[1..].iter().all(adds_no_path);
         let input = self.input_text().filter(|input| is_edit && input.split_whitespace().all(holes::stays_below))?;
         Some(if input.contains(['/', DIRS]) { format!("{DIRS}/{NAME}") } else { NAME.into() })

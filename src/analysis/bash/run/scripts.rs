@@ -7,7 +7,7 @@ use crate::{
     analysis::bash::{
         interpreter::{Frame, Input, Interpreter, Origin, Script, fingerprint},
         values::{
-            ARGUMENTS, Field, Flow, State, Status, Variable, flow,
+            ARGUMENTS, Field, Flow, State, Status, Variable,
             holes::{self, ANY},
         },
     },
@@ -35,13 +35,13 @@ impl Interpreter<'_> {
             child.replace(ARGUMENTS, Some(Variable::arguments(arguments)));
         }
         self.scoped(|this| {
-            this.frame = Frame { tested: false, can_return: false, loops: 0, ..this.frame.clone() };
+            this.frame = Frame { tested: false, can_return: false, in_function: false, loops: 0, ..this.frame.clone() };
             let flow = match child.replace("BASH_ENV", None).and_then(|file| file.at(Some(0))) {
                 Some(file) => this.source_file(&[Field::new(file)], child),
                 None => vec![child],
             };
             let flow = this.each(flow, inner);
-            flow::output(this.run_traps(flow))
+            this.end_shell(flow)
         })
     }
 
@@ -53,6 +53,8 @@ impl Interpreter<'_> {
         let named = |name: Field| [&[name], arguments].concat();
         match (self.code_of(source, run), &run.state) {
             (Input::Nothing, _) => String::new(),
+            // Whatever feeds it does so by a way that was not followed.
+            (Input::Text(code), state) if code.is_empty() => self.run_shell_text(&ANY.to_string(), &[], state),
             (Input::File(file), state) => self.run_script(&named(file), state),
             (Input::Text(code), state) => self.scoped(|this| {
                 this.frame.input = Input::unknown();
@@ -80,7 +82,10 @@ impl Interpreter<'_> {
             return None;
         }
         self.run_opaque(&fields[1..], state);
-        let head = head?;
+        // Installed tools are no more read than the system's are.
+        let is_installed = |path: &&String| path.contains("/node_modules/") || path.contains("venv/bin/");
+        let is_written = |path: &String| self.disk.written(path).is_some();
+        let head = head.filter(|_| real.as_ref().filter(is_installed).is_none_or(is_written))?;
         let script = [std::slice::from_ref(file), &fields[1..]].concat();
         let line = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("sh");
         let is_name = |word: &&str| paths::name(word) != "env" && !word.starts_with('-') && !word.contains('=');

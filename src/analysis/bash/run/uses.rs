@@ -16,6 +16,7 @@ use crate::{
     paths::Follow,
     ports::FileKind,
     programs::{Language, Use, Value},
+    shell,
 };
 
 impl Interpreter<'_> {
@@ -60,17 +61,17 @@ impl Interpreter<'_> {
             }
             Use::SetVariable(assignment) => {
                 let assignment = run.field(*assignment).text;
-                run.state.entry(assignment.split('=').next().unwrap_or_default()).exported = true;
+                run.state.entry(shell::assigned_name(&assignment)).exported = true;
                 self.assign_text(&assignment, &mut run.state);
             }
             Use::Command(command) => self.launch_wrapped(command, run),
             Use::Shell { text, args } => {
                 let printed = self.run_shell_text(&run.joined(text, " "), run.words(args), &run.state);
-                run.print(&printed);
+                run.printed += &printed;
             }
             Use::Code { language: Language::Shell, source, args } => {
                 let printed = self.run_shell_source(source, run.words(args), run);
-                run.print(&printed);
+                run.printed += &printed;
             }
             Use::Code { language, source, .. } => self.scan_code(*language, source, run),
             Use::PackageScript(script) => self.run_package_script(script, run),
@@ -113,8 +114,11 @@ impl Interpreter<'_> {
         if run.invocation.program == "tee" {
             let text = self.input_text().unwrap_or_else(|| ANY.to_string().into());
             self.note_text(&places, &text, run.invocation.has("-a --append"));
-        } else if let (Some(code), [Place::Path { real, .. }]) = (run.inline_code(), places.as_slice()) {
-            self.note_spelled(real, &code, true);
+        } else if let [Place::Path { real, .. }] = places.as_slice()
+            && matches!(change, Change::InPlace | Change::Replace)
+        {
+            self.disk.blur(real);
+            self.note_spelled(real, &run.inline_code().unwrap_or_default(), true);
         }
     }
 

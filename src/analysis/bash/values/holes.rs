@@ -18,6 +18,9 @@ pub const STAR: char = '\u{FDD3}';
 /// The process id of one of the shell's own jobs.
 pub const JOB: char = '\u{FDD4}';
 
+/// The kernel refuses a longer path.
+pub const LONGEST_PATH: usize = 4096;
+
 pub fn is_hole(letter: char) -> bool {
     (ANY..=JOB).contains(&letter)
 }
@@ -94,6 +97,9 @@ pub fn cover_paths(paths: &[&str]) -> String {
     if paths.iter().all(|path| path == first) {
         return (*first).into();
     }
+    if first.len() > LONGEST_PATH {
+        return ANY.into();
+    }
     if paths.iter().all(|path| !path.contains(['/', ANY, DIRS]) && !matches!(*path, "." | "..")) {
         return NAME.into();
     }
@@ -105,6 +111,7 @@ pub fn cover_paths(paths: &[&str]) -> String {
     let climbed = below().map(climbs).max().unwrap_or(0);
     let hole = if below().any(|rest| rest.contains(ANY)) { ANY } else { DIRS };
     match shared {
+        "/" => ANY.into(),
         _ if shared.starts_with('/') => paths::join(shared, &format!("{}{hole}", "../".repeat(climbed))),
         _ if !below().all(stays_below) => ANY.into(),
         "" => hole.into(),
@@ -148,7 +155,7 @@ mod tests {
     fn a_cover_holds_every_path() {
         for (paths, expected) in [
             (["/ws/a/x", "/ws/a"], format!("/ws/a/{DIRS}")),
-            (["/ws/a", "/ws-old"], format!("/{DIRS}")),
+            (["/ws/a", "/ws-old"], ANY.into()),
             (["/ws/a/b", &format!("/ws/a/{DIRS}/..")], format!("/ws/{DIRS}")),
             (["src/a", "src/b/c"], format!("src/{DIRS}")),
             (["a/b", "."], DIRS.into()),

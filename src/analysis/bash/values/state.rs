@@ -12,6 +12,7 @@ use crate::shell::MOST_BYTES;
 /// copied, merged and stored with them.
 pub const ARGUMENTS: &str = "@";
 pub const TRAPS: &str = "trap handlers";
+const MOST_TRAPS: usize = 64;
 
 /// The shell on one way through the command.
 #[derive(Clone, Debug)]
@@ -210,7 +211,13 @@ impl State {
         let own = Rc::clone(&self.variables);
         for name in own.keys().chain(other.variables.keys()) {
             let (own, others) = (own.get(name), other.get(name));
-            if own != others {
+            if &**name == TRAPS {
+                let handlers = own
+                    .into_iter()
+                    .chain(others.filter(|_| own != others))
+                    .flat_map(|traps| traps.values.iter().cloned());
+                *self.entry(name) = Variable::list(handlers.take(MOST_TRAPS).collect());
+            } else if own != others {
                 *self.entry(name) = own.unwrap_or(&unknown).cover(others.unwrap_or(&unknown));
             }
         }

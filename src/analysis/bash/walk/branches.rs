@@ -25,9 +25,16 @@ impl Interpreter<'_> {
         (!self.frame.lenient).then(|| State { unreachable: true, jump: None, ..state.clone() })
     }
 
-    pub fn jump(&self, jump: Jump, state: State) -> Flow {
+    pub fn jump(&mut self, jump: Jump, state: State) -> Flow {
         let stand_in = self.stand_in(&state);
-        [State { jump: Some(jump), ..state }].into_iter().chain(stand_in).collect()
+        let state = if jump == Jump::Exit { self.exit(state) } else { State { jump: Some(jump), ..state } };
+        [state].into_iter().chain(stand_in).collect()
+    }
+
+    /// Of a shell that has ended only its output matters, so all such states merge into one.
+    pub fn exit(&mut self, mut state: State) -> State {
+        self.run_traps(&mut state);
+        State { jump: Some(Jump::Exit), output: state.output, unreachable: state.unreachable, ..State::new("/") }
     }
 
     /// Runs commands that may be skipped. What they remove may still be there afterwards.

@@ -3,7 +3,7 @@
 use crate::{
     analysis::bash::{
         interpreter::{Call, Interpreter},
-        values::{ARGUMENTS, Field, Flow, Jump, State, Status, TRAPS, Variable, holes},
+        values::{ARGUMENTS, Field, Flow, Jump, State, Status, TRAPS, Variable, flow, holes},
     },
     effects::{Action, Doubt},
     programs::{self, Lookup},
@@ -21,7 +21,7 @@ impl Interpreter<'_> {
         }
         let shadowed = state.shadowed.len();
         for word in assignments {
-            let name = word.text.split(['=', '+', '[']).next().unwrap_or_default();
+            let name = shell::assigned_name(word.text);
             let current = self.variable(name, &state).unwrap_or_default();
             state.shadow(name, Variable { exported: true, ..current });
             self.assign(word, &mut state);
@@ -97,6 +97,7 @@ impl Interpreter<'_> {
         state.shadow(ARGUMENTS, Variable::list(arguments.clone()));
         let mut flow = vec![state];
         let mut flow = self.calling(name.clone(), arguments, &mut |this| {
+            this.frame.in_function = true;
             this.leniently(trust == LENIENT, |this| this.returnable(body, offset, std::mem::take(&mut flow)))
         });
         flow.iter_mut().for_each(|state| state.unshadow(shadowed));
@@ -125,19 +126,22 @@ impl Interpreter<'_> {
     }
 
     /// Runs the handlers of a shell that ends, when the variables that they use have their values.
-    pub fn run_traps(&mut self, mut flow: Flow) -> Flow {
-        for state in &mut flow {
-            for handler in state.replace(TRAPS, None).unwrap_or_default().values.iter() {
-                self.evaluate(handler, State { jump: None, ..state.clone() });
-            }
+    pub fn run_traps(&mut self, state: &mut State) {
+        for handler in state.replace(TRAPS, None).unwrap_or_default().values.iter() {
+            self.evaluate(handler, State { jump: None, ..state.clone() });
         }
-        flow
+    }
+
+    /// Ends a shell on each of its ways, and gives what it has printed.
+    pub fn end_shell(&mut self, mut flow: Flow) -> String {
+        flow.iter_mut().for_each(|state| self.run_traps(state));
+        flow::output(flow)
     }
 
     /// Runs shell code that the command has put together.
     pub fn evaluate(&mut self, code: &str, state: State) -> Flow {
-        if code.contains(holes::ANY) {
-            self.doubt(Doubt::Dynamic, code.trim());
+        if code.contains(holes::ANY) && !self.frame.is_fed {
+            self.doubt(Doubt::Dynamic, "shell code made of a variable or of a command's output");
         }
         self.source_text(code, None, vec![state])
     }

@@ -11,7 +11,7 @@ use crate::{
 /// Ways through a command that are followed apart. Beyond that, their states are widened into one.
 const MOST_STATES: usize = 16;
 const MOST_STATES_IN_SCRIPT: usize = 6;
-/// What one command counts as, besides its words.
+/// What one command counts as, besides its words and the variables that it may have to copy.
 const COMMAND_WORK: usize = 32;
 
 impl Interpreter<'_> {
@@ -87,7 +87,7 @@ impl Interpreter<'_> {
         self.scoped(|this| {
             this.frame.loops = 0;
             let flow = inner(this, copy);
-            flow::output(this.run_traps(flow))
+            this.end_shell(flow)
         })
     }
 
@@ -154,7 +154,7 @@ impl Interpreter<'_> {
 
     /// It may change the frame, which its caller puts back.
     fn command(&mut self, command: &Command, mut state: State) -> Flow {
-        if !self.spend(COMMAND_WORK) {
+        if !self.spend(COMMAND_WORK + state.variables.len() / 8) {
             return vec![state];
         }
         self.point_at(&command.span);

@@ -14,6 +14,8 @@ const MOST_UNROLLED: usize = 512;
 /// Rounds that are followed exactly before states are widened, besides one for each argument that may be shifted.
 const EXACT_ROUNDS: usize = 2;
 const MOST_ROUNDS: usize = 64;
+/// Marks a state that is done repeating one item. No `continue` has this count.
+const NEXT_ITEM: Option<Jump> = Some(Jump::Continue(0));
 
 impl Interpreter<'_> {
     pub fn while_loop(&mut self, until: bool, branch: &Branch, state: State) -> Flow {
@@ -46,14 +48,11 @@ impl Interpreter<'_> {
                 state.set(name, item.as_str());
                 this.branch(body, vec![state])
             };
-            // An item with holes stands for many.
+            // An item with holes stands for many, or none.
             let after = if is_summary || !holes::is_exact(item) {
                 self.each(flow, &mut |this, state| {
                     this.until_stable(state, &mut |this, state| {
-                        let mut after = round(this, state);
-                        let running = after.iter().filter(|state| matches!(state.jump, None | Some(Jump::Continue(1))));
-                        after.extend(running.map(|state| State { jump: LEAVES, ..state.clone() }).collect::<Flow>());
-                        after
+                        [round(this, state.clone()), vec![State { jump: NEXT_ITEM, ..state }]].concat()
                     })
                 })
             } else {
@@ -102,12 +101,15 @@ impl Interpreter<'_> {
             jumped = self.merge(jumped);
             heads = self.merge(next);
             heads.retain(|head| !head.unreachable);
-            if count >= exact_rounds && heads.iter().any(|head| !seen.iter().any(|old| old.is_like(head))) {
+            // What the first round has printed is news too.
+            let is_new =
+                |head: &State| !seen.iter().any(|old| old.is_like(head) && (count > 1 || old.output == head.output));
+            if count >= exact_rounds && heads.iter().any(is_new) {
                 let mut widest = heads.swap_remove(0);
                 heads.iter().chain(seen.last()).for_each(|other| widest.absorb(other));
                 heads = vec![widest];
             }
-            heads.retain(|head| !seen.iter().any(|old| old.is_like(head)));
+            heads.retain(is_new);
             if heads.is_empty() {
                 return jumped;
             }
@@ -116,9 +118,6 @@ impl Interpreter<'_> {
         jumped
     }
 }
-
-/// Marks a state that leaves one item's repetition for the next item. No `continue` has this count.
-const LEAVES: Option<Jump> = Some(Jump::Continue(0));
 
 /// Gives the states that go on to a loop's next round, and moves those that leave the loop to `ended`.
 fn end_round(flow: Flow, ended: &mut Flow) -> Flow {

@@ -62,6 +62,7 @@ impl Interpreter<'_> {
             }
         }
         match redirect.descriptor {
+            "" | "1" if is_output && is_standard_output(redirect) => {}
             "" | "1" if is_output => {
                 return Some(Sink { places, appends: matches!(redirect.operator, Operator::Append) });
             }
@@ -97,6 +98,10 @@ impl Interpreter<'_> {
         }
         if document.expands { self.template(&body, state) } else { body }
     }
+}
+
+fn is_standard_output(redirect: &Redirect) -> bool {
+    matches!((&redirect.operator, redirect.target.text), (Operator::CopyOutput, "1") | (_, "/dev/stdout" | "/dev/fd/1"))
 }
 
 /// Bash itself connects when it is told to open `/dev/tcp/host/port`.
