@@ -194,7 +194,10 @@ impl<'a> Overlay<'a> {
         self.add_work(path.len() * path.len() / 512);
         let nearest = paths::ancestors(path).find_map(|above| match self.made.get(above)? {
             Node::Copy(original) => Some(Found::OnDisk([original, &path[above.len()..]].concat())),
-            node => (above == path).then_some(Found::Made(node)),
+            Node::Link(target) if above != path => {
+ Some(Found::OnDisk(paths::join(paths::parent(above)?, target) + &path[above.len()..]))
+}
+node => (above == path).then_some(Found::Made(node)),
         });
         nearest.unwrap_or(Found::Unchanged)
     }

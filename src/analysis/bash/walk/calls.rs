@@ -128,7 +128,10 @@ impl Interpreter<'_> {
     /// Runs the handlers of a shell that ends, when the variables that they use have their values.
     pub fn run_traps(&mut self, state: &mut State) {
         for handler in state.replace(TRAPS, None).unwrap_or_default().values.iter() {
-            self.evaluate(handler, State { jump: None, ..state.clone() });
+            self.nested(|this| {
+let flow = this.evaluate(handler, State { jump: None, ..state.clone() });
+this.end_shell(flow)
+});
         }
     }
 
