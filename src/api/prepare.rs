@@ -28,10 +28,9 @@ impl Guard {
         let Judgement { mut verdict, effects } = self.judge(request);
         let (scope, files) = (&self.scope, &*self.files);
         let redactor = self.filter.redactor(files);
-        let redact = |text: &str| redactor.redact(text).into_owned();
         // A denial quotes scripts, and goes to the model without passing the filter for results.
-        verdict.reason = redact(&verdict.reason);
-        let mut entry = Entry::new(&request.call, &verdict, request.session.as_deref(), request.turn, &redact);
+        verdict.reason = redactor.redact(&verdict.reason).into_owned();
+        let mut entry = Entry::of(&request.call, &verdict, request.session.as_deref(), request.turn, redactor);
         if [Rule::GitGuard, Rule::GitGuardStrict].iter().any(|rule| rule.id() == verdict.rule) {
             entry = entry.of_git(git_subcommand(&effects, &verdict));
         }

@@ -16,7 +16,7 @@ pub struct Objection {
     pub source: Option<Source>,
 }
 
-const LONGEST_QUOTE: usize = 160;
+const LONGEST_QUOTE: usize = 240;
 
 impl Objection {
     pub fn new(rule: Rule, fault: impl Into<String>) -> Self {

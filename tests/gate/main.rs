@@ -6,3 +6,8 @@ mod program_table;
 mod scripts;
 mod tasks;
 mod shell;
+mod denial_text;
+mod hidden_paths;
+mod settings;
+mod tools;
+mod writes;

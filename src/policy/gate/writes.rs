@@ -93,15 +93,13 @@ impl<'a> Check<'a> {
         // A workspace may itself lie in DSH's home, and is then still the agent's.
         let is_guarded =
             |dir: &&String| scope.contains(dir, write.path) && !root.is_some_and(|root| scope.contains(dir, root));
-        let holds_guarded = |dir: &&String| write.reaches_below() && scope.contains(write.path, dir) && root.is_some();
+        let holds_guarded = |dir: &&String| write.takes_tree() && scope.contains(write.path, dir) && root.is_some();
         let what = if [&scope.store_dir, &scope.state_dir, &scope.dsh_home]
             .iter()
             .any(|dir| is_guarded(dir) || holds_guarded(dir))
         {
             "the guard's store or DSH's own files"
-        } else if root.is_none() && !self.is_in_git_dir(write.path)
-            || self.is_swept_up(write)
-            || self.is_by_git(write.effect)
+        } else if root.is_none() && !self.is_in_git_dir(write.path) || self.is_swept_up(write) || self.is_by_git(write)
         {
             return None;
         } else if write.names().any(|name| name.eq_ignore_ascii_case(".tm-guard")) {
@@ -166,14 +164,11 @@ impl<'a> Check<'a> {
         write.change == Change::Remove && write.effect.matched_by_wildcard(self.command, write.path)
     }
 
-    /// What git itself may write is judged by subcommand and config key, unless it is told to write into hooks.
-    fn is_by_git(&self, effect: &Effect) -> bool {
-        let Action::Write { place, .. } = &effect.action else { return false };
-        let is_git =
-            |other: &Effect| other.step == effect.step && matches!(other.action, Action::Git(ref git) if git.mutates);
-        effect.step.is_some()
-            && !place.bound().is_some_and(|path| path.contains("/hooks"))
-            && self.effects.list.iter().any(is_git)
+    /// Git's upkeep of its own directory is judged by subcommand and config key, but not a file that it is told to write.
+    fn is_by_git(&self, write: &Write) -> bool {
+        let step = write.effect.step;
+        let is_upkeep = write.path.ends_with("/.git") || write.selector.is_some() && !write.path.ends_with("/hooks");
+        is_upkeep && self.effects.list.iter().any(|other| other.step == step && matches!(other.action, Action::Git(_)))
     }
 
     fn shown(&self, path: &str) -> String {
@@ -190,8 +185,12 @@ struct Write<'a> {
 }
 
 impl Write<'_> {
+    fn takes_tree(&self) -> bool {
+        self.selector.is_none() && matches!(self.change, Change::Remove | Change::Tree)
+    }
+
     fn reaches_below(&self) -> bool {
-        self.selector.is_some() || matches!(self.change, Change::Remove | Change::Tree)
+        self.selector.is_some() || self.takes_tree()
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
