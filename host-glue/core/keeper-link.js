@@ -18,7 +18,7 @@ export class KeeperLink {
   }
 
   /**
-   * Jobs run in the order in which they were sent.
+   * Jobs run in the order in which they were sent. A first capture does not keep a finished process alive.
    * @template {keyof Jobs} Name
    * @param {Name} job
    * @param {Jobs[Name][0]} [fields]
@@ -28,7 +28,7 @@ export class KeeperLink {
     this.#client ??= import('../keeper/client.js').then(
       ({ KeeperClient }) => new KeeperClient({ ...this.#options, module: wasmModule() }),
     );
-    return (await this.#client).send({ ...fields, job });
+    return (await this.#client).send({ ...fields, job }, { detached: job === 'startSession' });
   }
 
   /**

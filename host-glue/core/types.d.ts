@@ -114,7 +114,7 @@ export interface Running extends Survey {
   /** Records that the call failed, though it did not throw. */
   fail(how: string): void;
   /** @internal What the sandbox has to let through. */
-  needs: any;
+  needs?: object;
 }
 
 export interface Outcome<T> {
