@@ -5,7 +5,7 @@ const node = (path, text, kind = 'file') => ({ path, kind, text });
 
 const DOTENV = node('.env', 'PORT=3000\nDB_PASSWORD=plum-anchor-4417-violet\n');
 const PACKAGE = node('package.json', '{ "scripts": { "test": "node --test", "release": "npm publish" } }\n');
-const DEFAULTS = '# Empty means the defaults. Try:\n# trustedCommands: [git push]\n';
+const DEFAULTS = '# Empty means the defaults. Try:\n# denyNetwork: false\n';
 
 /** @type {(call: string, more?: Partial<State>) => State} */
 const scenario = (call, more) => ({ tool: 'bash', call, settings: DEFAULTS, files: [PACKAGE, DOTENV], ...more });

@@ -1,5 +1,6 @@
 //! A call's verdict with the reasoning behind it, for people.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Guard, Judgement, Request};
@@ -20,7 +21,7 @@ pub struct Explanation {
     pub saves: Vec<String>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Serialize)]
 pub struct Described {
     pub kind: &'static str,
     /// The real path that it concerns, if that is known.
@@ -35,7 +36,8 @@ impl Guard {
         let units = |end: usize| Some(command.get(..end)?.encode_utf16().count());
         let fault = units(verdict.span.start).zip(units(verdict.span.end)).filter(|(start, end)| start < end);
         let mut described: Vec<_> = effects.list.iter().map(|effect| describe(effect, &self.scope)).collect();
-        described.dedup();
+        let mut seen = FxHashSet::default();
+        described.retain(|effect| seen.insert(effect.text.clone()));
         let saves = if verdict.is_denial() {
             Vec::new()
         } else {
@@ -76,7 +78,8 @@ fn describe(effect: &Effect, scope: &Scope) -> Described {
         Action::Unknown { what, .. } => plain("unknown", format!("is not understood: {what}")),
     };
     if let Some(source) = &effect.source {
-        described.text += &format!(" (line {} of {})", source.line, source.file.as_deref().unwrap_or("its code"));
+        let file = source.file.as_deref().map_or("its code".into(), |file| scope.display(file));
+        described.text += &format!(" (line {} of {file})", source.line);
     }
     described
 }
@@ -107,6 +110,6 @@ fn change_verb(change: Change) -> &'static str {
         Change::Remove => "deletes",
         Change::MakeDir => "makes the folder",
         Change::Metadata => "touches",
-        Change::Tree => "changes anything in",
+        Change::Tree => "changes",
     }
 }

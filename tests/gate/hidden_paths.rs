@@ -23,7 +23,7 @@ fn credential_files_are_hidden_by_name() {
 
 #[test]
 fn look_alikes_stay_readable() {
-    let paths = ".env.example .env.sample .env.local.template example.env .dev.vars.example .env.d.ts secrets.ts \
+    let paths = ".env.example .env.sample .env.local.template example.env .dev.vars.example .env.d.ts .env.test.ts secrets.ts \
         credentials-manager.py tokenizer.py .env/bin/activate env.py src/config.env.ts .environment id_rsa.pub cert.pem \
         fullchain.pem public.key .docker/Dockerfile .config/nextest.toml /home/user/.configuration /etc/hosts";
     assert_reads(&Gate::new(), Decision::Allow, paths);

@@ -45,6 +45,8 @@ const PUBLIC_WORDS: &[&str] = &[
     "bundle",
 ];
 
+const SOURCE_ENDINGS: &[&str] = &[".ts", ".mts", ".cts", ".tsx", ".test.js", ".spec.js", ".md"];
+
 const BACKUP_ENDINGS: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", ".swp", "~"];
 
 pub fn is_folder(name: &str) -> bool {
@@ -65,8 +67,8 @@ pub fn is_ambiguous(name: &str) -> bool {
 
 fn is_dotenv(name: &str) -> bool {
     if let Some(variant) = name.strip_prefix(".env").or_else(|| name.strip_prefix(".dev.vars")) {
-        return variant.is_empty()
-            || variant.starts_with(['.', '-', '_']) && !name.ends_with(".d.ts") && !name.ends_with(".md");
+        let is_source = SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        return variant.is_empty() || variant.starts_with(['.', '-', '_']) && !is_source;
     }
     let stem = name.strip_suffix(".env").or_else(|| name.strip_suffix(".env.local"));
     stem.is_some_and(|stem| !matches!(stem, "go" | "process" | "import.meta"))
