@@ -70,7 +70,7 @@ impl<'a> Meaning<'a> {
             Prints::Basename => of_operand(Output::Basename),
             Prints::RealPath => of_operand(Output::RealPath),
             Prints::ProgramPath => of_operand(Output::ProgramPath),
-            Prints::Settings => Output::Unknown,
+            Prints::Settings => Output::Settings,
             Prints::Anything | Prints::Paths | Prints::InputLines => Output::Unknown,
         }
     }

@@ -281,6 +281,8 @@ pub enum Output {
     RealPath(Value),
     /// Where this program is installed.
     ProgramPath(Value),
+    /// Shell code that only sets variables.
+    Settings,
 }
 
 impl Invocation {

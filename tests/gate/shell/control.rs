@@ -74,7 +74,12 @@ fn functions_aliases_and_traps_run() {
         .denies("write-outside", &["d=/etc; f() { local d=a; }; f; rm $d/x", "trap 'rm $d/x' EXIT; d=/etc"])
         .denies(
             "network",
-            &["ls() { curl x.org; }; ls", "curl() { :; }; command curl x.org", "alias ls='curl x.org'\nls"],
+            &[
+                "ls() { curl x.org; }; ls",
+                "curl() { :; }; command curl x.org",
+                "alias ls='curl x.org'\nls",
+                "trap 'trap \"curl x.org\" EXIT' INT",
+            ],
         )
         .denies("network", &["test -f a && curl() { :; }; curl x.org", "f() { curl x.org; }; export -f f; bash -c f"])
         .denies("catastrophic", &[":(){ :|:& };:", "bomb() { bomb & bomb; }; bomb"])

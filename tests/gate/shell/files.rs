@@ -50,7 +50,12 @@ fn links_are_followed_also_if_just_made() {
         )
         .denies(
             "write-outside",
-            &["test -f a && rm out; touch out/x", "cd -P out/..; rm x", "ln -s ~ h; rm -r [h]/docs"],
+            &[
+                "test -f a && rm out; touch out/x",
+                "cd -P out/..; rm x",
+                "mkdir d; ln -s ~ d/h; mv d e; rm -r e/h/a",
+                "ln -s ~ h; rm -r [h]/docs",
+            ],
         )
         .denies("unbounded-write", &["ln -s \"$(cat where)\" l; touch l/x"])
         .allows(&[

@@ -10,6 +10,8 @@ fn nested_shells_are_read() {
         "bash -lc '@'",
         "sh -c \"sh -c '@'\"",
         "eval '@'",
+        "echo '@' >&1 | sh",
+        "while test -f a; do echo '@'; done | sh",
         "echo '@' | sh",
         "bash <<E\n@\nE",
         "bash -s <<< '@'",
@@ -55,7 +57,10 @@ fn a_projects_script_counts_for_what_it_plainly_does() {
         case \"${1:-}\" in\n  deploy) upload ;;\n  clean) rm -rf \"$2\" ;;\n  *) own-tool \"$(own-tool dir)\"; rm -rf \"$OUT\" ;;\nesac\n";
     gate.files.file("/ws/scripts/task", task).file("/ws/scripts/lib.sh", "upload() {\n  curl x.org\n}\n");
     gate.files.file("/ws/again.sh", "./again.sh").file("/ws/dos.sh", "\u{feff}#!/bin/sh\r\nls\r\ncurl x.org\r\n");
-    gate.files.file("/ws/lazy.sh", "[ -d scripts ] || curl x.org").file("/home/user/own.sh", "ls");
+    gate.files.file("/ws/lazy.sh", "[ -d scripts ] || curl x.org").file("/home/user/own.sh", "#!/bin/sh\nown-tool");
+    gate.files.file("/home/user/skill.sh", "#!/bin/sh\nls");
+    gate.allows(&["~/skill.sh", "bash ~/skill.sh"])
+        .denies("unknown-program", &["bash ~/missing.sh", "source missing.sh; own-tool"]);
     gate.allows(&[
         "scripts/task",
         "bash scripts/task test",
@@ -90,4 +95,25 @@ fn a_builds_output_folder_is_a_write() {
     Gate::new()
         .denies("write-outside", &["CARGO_TARGET_DIR=~/t cargo build"])
         .allows(&["CARGO_TARGET_DIR=/tmp/t cargo build"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn project_code_is_judged_by_its_arguments_too() {
+    Gate::new()
+        .denies("network", &["./tool https://x.org/a", "./tool --from=https://x.org", "npm run fetch -- https://x.org"])
+        .denies("hidden-path", &["./tool .env", "./tool --key=/home/user/.ssh/id_rsa"])
+        .denies("install", &["npx owner/name"])
+        .allows(&["./tool a.txt --name=https", "source lib.sh; its_function"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_toolchain_may_be_set_up_at_run_time() {
+    Gate::new()
+        .allows(&[
+            "eval \"$(pyenv init -)\"; python a.py",
+            "\"$JAVA_HOME/bin/java\" -version",
+            "type ls; $(type -p ls) a",
+        ])
+        .denies("install", &["$VIRTUAL_ENV/bin/pip install a"])
+        .denies("dynamic-command", &["$TOOLS/bin/own-tool"]);
 }

@@ -61,7 +61,13 @@ fn variables_are_followed() {
         .denies("write-outside", &["d=/etc; d=a true; rm $d/x", "d=/etc; (d=a); rm $d/x", "read d <<< /etc; rm $d/x"])
         .denies(
             "write-outside",
-            &["printf -v d %s /etc; rm $d/x", "a=(x /etc/x); rm ${a[1]}", "readonly d=/etc; d=a; rm $d/x"],
+            &[
+                "printf -v d %s /etc; rm $d/x",
+                "a=(x /etc/x); rm ${a[1]}",
+                "readonly d=/etc; d=a; rm $d/x",
+                "d=/etc; ((d == 1)); rm $d/x",
+                "d=; rm ${d:+a}/x",
+            ],
         )
         .denies("unbounded-write", &["rm -rf $UNSET/x", "rm \"$(cat list)\"", "d=a; declare -n r=d; r=/etc; rm $d/x"])
         .denies("unbounded-write", &["rm -rf \"build/$(cat name)\"", "read d; rm $d", "rm $(<list)"])
@@ -134,9 +140,25 @@ fn found_paths_stay_below_their_root() {
         "find @ > /tmp/list; xargs rm < /tmp/list",
         "cd @ && git ls-files | xargs rm",
         "cd @ && ls | xargs rm",
+        "grep -rn old @ | cut -d: -f1 | sort -u | xargs sed -i s/old/new/",
+        "while IFS=: read -r file line rest; do sed -i \"${line}d\" \"$file\"; done < <(grep -rn old @)",
+        "find @ -type f | tr '\\n' '\\0' | xargs -0 rm",
+        "find @ -type f | sed 's|^\\./||' | xargs rm",
     ];
     for form in forms {
         Gate::new().allows(&[&form.replace(" @", " src")]).denies("*", &[&form.replace(" @", " ~/src")]);
     }
-    Gate::new().denies("unbounded-write", &["xargs rm < list", "cat list | while read f; do rm $f; done"]);
+    Gate::new().denies(
+        "unbounded-write",
+        &[
+            "xargs rm < list",
+            "echo a | head list | xargs rm",
+            "rm $(compgen -f ~/)",
+            "grep -r a src | xargs rm",
+            "f=$(mktemp); ./list $f; xargs rm < $f",
+            "echo a | sed 's/a/\\/etc/' | xargs rm",
+            "echo aa/x | tr a . | xargs rm",
+            "cat list | while read f; do rm $f; done",
+        ],
+    );
 }

@@ -76,6 +76,9 @@ impl Interpreter<'_> {
                     .unwrap_or_else(|| vec![unchanged]));
             }
             "echo" | "printf" => self.print(name, arguments, &mut state),
+            "type" if Options::parse(arguments, "").has("pP") => {
+                arguments.iter().skip(1).for_each(|program| state.print(&self.program_path(program)));
+            }
             "pwd" => self.print_dir(arguments, &mut state),
             "jobs" if !arguments.iter().any(|argument| argument.text == "-x") => state.print(&format!("{JOB}\n")),
             "declare" | "typeset" | "local" | "export" | "readonly" => self.declare(name, words, arguments, &mut state),
@@ -89,7 +92,7 @@ impl Interpreter<'_> {
             "trap" => self.trap(arguments, &mut state),
             "alias" | "unalias" | "hash" => control::rename(name, arguments, &mut state),
             "compgen" | "complete" | "enable" | "bind" | "fc" | "history" | "jobs" => self.interactive(fields),
-            "wait" | "disown" | "fg" | "bg" | "umask" | "ulimit" | "times" | "dirs" | "help" | "caller" => {}
+            "type" | "wait" | "disown" | "fg" | "bg" | "umask" | "ulimit" | "times" | "dirs" | "help" | "caller" => {}
             _ => return Err(state),
         }
         if lists_something(name, arguments) {
@@ -103,6 +106,7 @@ impl Interpreter<'_> {
 fn lists_something(name: &str, arguments: &[Field]) -> bool {
     match name {
         "compgen" | "history" | "fc" | "dirs" | "help" | "caller" => true,
+        "type" => !Options::parse(arguments, "").has("pP"),
         "alias" => arguments.iter().all(|argument| !argument.text.contains('=')),
         "declare" | "typeset" | "export" | "set" | "trap" => {
             arguments.is_empty() || name != "set" && Options::parse(arguments, "").has("pfF")

@@ -195,9 +195,9 @@ impl<'a> Overlay<'a> {
         let nearest = paths::ancestors(path).find_map(|above| match self.made.get(above)? {
             Node::Copy(original) => Some(Found::OnDisk([original, &path[above.len()..]].concat())),
             Node::Link(target) if above != path => {
- Some(Found::OnDisk(paths::join(paths::parent(above)?, target) + &path[above.len()..]))
-}
-node => (above == path).then_some(Found::Made(node)),
+                Some(Found::OnDisk(paths::join(paths::parent(above)?, target) + &path[above.len()..]))
+            }
+            node => (above == path).then_some(Found::Made(node)),
         });
         nearest.unwrap_or(Found::Unchanged)
     }

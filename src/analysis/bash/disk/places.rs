@@ -53,7 +53,7 @@ impl Interpreter<'_> {
         if field.text.contains(ANY) || state.dir.contains(ANY) {
             let path = holes::absolute(&state.dir, &field.text);
             // Text that could be `../..` is taken for a name, except where being wrong would cost a whole tree.
-            if matches!(change, Change::Remove | Change::Tree)
+            if change == Change::Remove
                 && path.split('/').any(|name| name.trim_matches(ANY).is_empty() && !name.is_empty())
             {
                 places = vec![Place::unknown(field.shown())];

@@ -94,7 +94,7 @@ impl Interpreter<'_> {
         ) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
             (None, Some(command)) => self.launch_wrapped(command, run),
-            (None, None) => {}
+            (None, None) => run.words(&script.args).iter().for_each(|word| self.mention(word, &run.state)),
         }
     }
 

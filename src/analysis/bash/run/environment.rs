@@ -49,7 +49,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn run_hooks(&mut self, state: &State) {
+    pub(super) fn load_libraries(&mut self, state: &State) {
         for library in LIBRARIES.iter().filter_map(|name| state.text(name)).filter(|library| !library.is_empty()) {
             self.read(&Field::new(library), Access::Load, state);
             self.run_code(state);

@@ -2,14 +2,23 @@
 
 mod code;
 mod environment;
+mod feeds;
+mod files;
+mod filters;
 mod findings;
 mod launch;
+mod opaque;
 mod outputs;
 mod scripts;
 mod uses;
 
-use super::values::{Field, State};
-use crate::programs::{Arg, Invocation, Use, Value};
+use std::ops::Range;
+
+use super::values::{Field, State, holes};
+use crate::{
+    paths,
+    programs::{Arg, Invocation, Use, Value},
+};
 
 /// A program that the table describes, as it is being run.
 struct Run<'a> {
@@ -38,7 +47,7 @@ impl Run<'_> {
         values.iter().map(|&value| self.field(value).text).collect::<Vec<_>>().join(separator)
     }
 
-    fn words(&self, range: &std::ops::Range<usize>) -> &[Field] {
+    fn words(&self, range: &Range<usize>) -> &[Field] {
         self.fields.get(range.clone()).unwrap_or_default()
     }
 
@@ -49,6 +58,7 @@ impl Run<'_> {
     /// The program's name and subcommands.
     fn title(&self) -> String {
         let subcommands = self.invocation.subcommands.iter().filter_map(|&index| self.fields.get(index));
-        subcommands.fold(self.invocation.program.to_owned(), |title, word| title + " " + &word.shown())
+        let name = self.fields.first().map(|name| holes::fill(paths::name(&name.text), "…").into_owned());
+        subcommands.fold(name.unwrap_or_default(), |title, word| title + " " + &word.shown())
     }
 }

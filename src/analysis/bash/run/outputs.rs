@@ -40,7 +40,7 @@ impl Interpreter<'_> {
             {
                 self.temp_path(&run.joined(roots, "/"), run)
             }
-            Output::Unknown => self.renamed_input(run).unwrap_or_else(|| ANY.into()),
+            Output::Unknown => return self.filtered(run).unwrap_or_else(|| format!("{ANY}\n")),
             Output::Paths(paths) => return self.found_paths(paths, run),
             Output::Names(operands) => {
                 return operands.iter().map(|&operand| self.listed_names(&run.field(operand), run)).collect();
@@ -51,6 +51,7 @@ impl Interpreter<'_> {
                     self.variable("TMPDIR", state).and_then(|dir| dir.at(Some(0))).unwrap_or_else(|| "/tmp".into());
                 self.temp_path(&holes::absolute(&dir, "tmp.XXXXXX"), run)
             }
+            Output::Settings => ":".into(),
             Output::Plain => NAME.into(),
             Output::CurrentDir => state.dir.to_string(),
             Output::ProjectRoot => self.project_root(&state.dir),
@@ -69,45 +70,13 @@ impl Interpreter<'_> {
         line + "\n"
     }
 
-    /// The text of the files that a filter reads, or else of its standard input.
-    fn lines_read(&mut self, run: &Run) -> String {
-        let mut files: Vec<_> = run.files_read().map(|file| run.field(file)).collect();
-        if files.is_empty() {
-            files.push(Field::new("-"));
-        }
-        let text_of = |file: &Field| {
-            let text = match file.text.as_str() {
-                "-" => self.input_text(),
-                _ => self.real_path(file, &run.state).and_then(|path| self.disk.written(&path).map(Rc::from)),
-            };
-            text.filter(|text| self.spend(text.len())).map_or_else(|| format!("{ANY}\n"), |text| text.to_string())
-        };
-        files.iter().map(text_of).collect()
-    }
-
-    /// `$(echo "$file" | sed 's/old/new/')` is still a relative path, if nothing in the edit could lead out.
-    fn renamed_input(&self, run: &Run) -> Option<String> {
-        let Run { invocation, fields, .. } = run;
-        let adds_no_path = |Field { text, .. }: &Field| {
-            let slashes = if text.starts_with("s/") { r"\/" } else { "/" };
-            ![slashes, "..", "/./"].iter().any(|piece| text.contains(piece))
-                && !text.contains(ANY)
-                && (text != "." || invocation.program == "cut")
-        };
-        let is_edit = matches!(invocation.program, "sed" | "tr" | "cut")
-            && run.files_read().next().is_none()
-            && fields[1..].iter().all(adds_no_path);
-        let input = self.input_text().filter(|input| is_edit && input.split_whitespace().all(holes::stays_below))?;
-        Some(if input.contains(['/', DIRS]) { format!("{DIRS}/{NAME}") } else { NAME.into() })
-    }
-
     pub(super) fn found_paths(&self, paths: &Paths, run: &Run) -> String {
         let below = paths.roots.iter().flat_map(|&root| self.paths_below(&self.path(root, run), &paths.names, run));
         below.map(|path| path + "\n").collect()
     }
 
     /// The paths below `root` whose names match any of `names`.
-    fn paths_below(&self, root: &Field, names: &[Value], run: &Run) -> Vec<String> {
+    pub(super) fn paths_below(&self, root: &Field, names: &[Value], run: &Run) -> Vec<String> {
         if self.kind(root, &run.state) == Some(FileKind::File) {
             return vec![root.text.clone()];
         }

@@ -6,15 +6,14 @@ use crate::{
         bash::{
             interpreter::Interpreter,
             values::{
-                Field, State,
-                holes::{self, ANY, JOB, NAME},
+                Field,
+                holes::{self, ANY, JOB},
             },
         },
         git,
     },
     effects::{Access, Action, Change, Doubt, Place},
     paths::Follow,
-    ports::FileKind,
     programs::{Language, Use, Value},
     shell,
 };
@@ -120,28 +119,5 @@ impl Interpreter<'_> {
             self.disk.blur(real);
             self.note_spelled(real, &run.inline_code().unwrap_or_default(), true);
         }
-    }
-
-    /// A word that a program may open. It only matters if it is a hidden file.
-    pub(super) fn mention(&mut self, word: &Field, state: &State) {
-        let path = word
-            .with(word.text.strip_prefix('-').map_or(&*word.text, |flag| flag.split_once('=').unwrap_or_default().1));
-        let could_be_file = path.text.contains(['.', '/', '_']) && !path.text.contains(['\n', ANY, NAME]);
-        if could_be_file && path.exact().is_some() && self.kind(&path, state) != Some(FileKind::Dir) {
-            self.read(&path, Access::Load, state);
-        }
-    }
-
-    pub(super) fn run_code(&mut self, state: &State) {
-        self.emit(Action::RunCode { dir: self.here(state) });
-        self.write_output_dirs(state);
-    }
-
-    /// Code that has been read in full may run anywhere: its writes outside are findings of their own.
-    pub(super) fn run_inline_code(&mut self, state: &State) {
-        let here = self.here(state);
-        let is_saved =
-            here.bound().is_some_and(|dir| self.scope.protected_root(dir).or(self.scope.temp_root(dir)).is_some());
-        self.emit(if is_saved { Action::RunCode { dir: here } } else { self.code_in_workspace() });
     }
 }

@@ -129,9 +129,9 @@ impl Interpreter<'_> {
     pub fn run_traps(&mut self, state: &mut State) {
         for handler in state.replace(TRAPS, None).unwrap_or_default().values.iter() {
             self.nested(|this| {
-let flow = this.evaluate(handler, State { jump: None, ..state.clone() });
-this.end_shell(flow)
-});
+                let flow = this.evaluate(handler, State { jump: None, ..state.clone() });
+                this.end_shell(flow)
+            });
         }
     }
 

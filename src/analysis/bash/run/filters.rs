@@ -1,0 +1,99 @@
+//! What is left of a list of paths after `grep`, `sort`, `cut`, `sed` and their like.
+
+use std::rc::Rc;
+
+use super::Run;
+use crate::{
+    analysis::bash::{
+        interpreter::Interpreter,
+        values::{
+            Field,
+            holes::{self, ANY, DIRS, NAME},
+        },
+    },
+    effects::Access,
+    ports::FileKind,
+    programs::Use,
+};
+
+impl Interpreter<'_> {
+    /// The text of the files that a filter reads, or else of its standard input.
+    pub(super) fn lines_read(&mut self, run: &Run) -> String {
+        if let Some(hits) = self.search_hits(run) {
+            return hits;
+        }
+        let mut files: Vec<_> = run.files_read().map(|file| run.field(file)).collect();
+        if files.is_empty() {
+            files.push(Field::new("-"));
+        }
+        let text_of = |file: &Field| {
+            let text = match file.text.as_str() {
+                "-" => self.input_text(),
+                _ => self.real_path(file, &run.state).and_then(|path| self.disk.written(&path).map(Rc::from)),
+            };
+            text.filter(|text| self.spend(text.len())).map_or_else(|| format!("{ANY}\n"), |text| text.to_string())
+        };
+        files.iter().map(text_of).collect()
+    }
+
+    /// The output of a program that changes its lines, if enough of them stays known.
+    pub(super) fn filtered(&self, run: &Run) -> Option<String> {
+        if run.files_read().next().is_some() {
+            return self.search_hits(run);
+        }
+        let input = self.input_text()?;
+        match run.invocation.program {
+            "cut" => first_column(&input, run).or_else(|| renamed(&input)),
+            "tr" if run.fields[1..].iter().all(|set| is_spacing(&set.text)) => Some(input.to_string()),
+            "tr" if run.fields[1..].iter().all(|set| is_harmless_text(&set.text)) => renamed(&input),
+            "sed" if replacements(&run.inline_code()?).all(is_harmless_text) => renamed(&input),
+            _ => None,
+        }
+    }
+
+    /// A search of folders prints `path:line:text`.
+    fn search_hits(&self, run: &Run) -> Option<String> {
+        let Run { invocation, state, .. } = run;
+        let names_files = matches!(invocation.program, "grep" | "rg") && !invocation.has("-h --no-filename -I");
+        let hits = invocation.uses.iter().filter(|_| names_files).filter_map(|one| match one {
+            Use::Read(root, Access::Search) => Some(run.field(*root)),
+            _ => None,
+        });
+        let roots: Vec<Field> = hits.collect();
+        let is_folder = |root| self.kind(root, state) != Some(FileKind::File);
+        let paths = roots.iter().flat_map(|root| self.paths_below(root, &invocation.selectors, run));
+        (!roots.is_empty() && roots.iter().all(is_folder))
+            .then(|| paths.map(|path| format!("{path}:{NAME}: {ANY}\n")).collect())
+    }
+}
+
+/// `cut -d: -f1`
+fn first_column(input: &str, run: &Run) -> Option<String> {
+    let words: String = run.fields[1..].iter().map(|word| word.text.as_str()).collect();
+    let delimiter = words.strip_prefix("-d")?.strip_suffix("-f1").filter(|delimiter| delimiter.len() == 1)?;
+    Some(input.lines().flat_map(|line| [line.split(delimiter).next().unwrap_or(line), "\n"]).collect())
+}
+
+/// Relative paths are taken to stay relative under an edit that adds nothing which could lead out.
+fn renamed(input: &str) -> Option<String> {
+    let path = if input.contains(['/', DIRS]) { format!("{DIRS}/{NAME}\n") } else { format!("{NAME}\n") };
+    input.split_whitespace().all(holes::stays_below).then_some(path)
+}
+
+fn is_spacing(set: &str) -> bool {
+    matches!(set, " " | "\n" | r"\n" | r"\0" | r"\000")
+}
+
+fn is_harmless_text(text: &str) -> bool {
+    !text.starts_with(['/', '\\']) && !text.contains("..") && !text.contains(ANY) && text != "."
+}
+
+/// What the `s` commands of a sed program put in. Any other command counts whole.
+fn replacements(program: &str) -> impl Iterator<Item = &str> {
+    program.split(['\n', ';']).flat_map(|command| {
+        let mut letters = command.trim_start().chars();
+        let delimiter = letters.next().filter(|&letter| letter == 's').and_then(|_| letters.next());
+        // With escaped delimiters in it, any piece after the first may be the replacement.
+        command.split(move |letter| Some(letter) == delimiter).skip(if delimiter.is_some() { 2 } else { 0 })
+    })
+}
