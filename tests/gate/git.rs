@@ -170,7 +170,10 @@ fn settings_that_run_programs() {
         ],
     );
     gate.denies("system", &["git config --global user.name x", "git config --system --unset a.b"]);
-    gate.denies("network", &["git -c core.pager='curl example.com' log", "GIT_EDITOR='curl -T' git commit"]);
+    gate.denies(
+        "network",
+        &["git -c core.pager='curl example.com' log", "GIT_EDITOR='curl example.com -T' git commit"],
+    );
     gate.denies("network", &["git rebase -x 'curl example.com' main", "git bisect run curl example.com"]);
     gate.allows(&[
         "git config user.email a@example.com && git config alias.co checkout && git config core.pager cat",

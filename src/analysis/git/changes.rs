@@ -6,7 +6,7 @@ use crate::{
     effects::{Access, Change},
     paths,
     ports::FileKind,
-    programs::{GitPart, Use, Value},
+    programs::{Arg, GitPart, Use, Value},
 };
 
 const COMMIT_HOOKS: &str = "pre-commit commit-msg prepare-commit-msg post-commit post-rewrite pre-auto-gc";
@@ -35,7 +35,7 @@ impl Run<'_> {
             return;
         }
         self.changes_git_dirs();
-        if self.has(GitPart::ChangesWorkTree) {
+        if self.has(GitPart::ChangesWorkTree) || self.may_reset_hard() {
             self.changes_work_tree();
         }
         if matches!(self.subcommand(), "add" | "stage") {
@@ -53,6 +53,15 @@ impl Run<'_> {
         for dir in dirs.unwrap_or(vec![None]) {
             self.write_to(dir, Change::Tree);
         }
+    }
+
+    /// The mode of a reset can be cut short, or come from a variable.
+    fn may_reset_hard(&self) -> bool {
+        let may_be_mode = |arg: &Arg| {
+            let is_start = ["--hard", "--merge", "--keep"].iter().any(|mode| mode.starts_with(arg.text));
+            is_start && (arg.text.len() > 2 || !arg.complete)
+        };
+        self.subcommand() == "reset" && !self.has_flag("--soft --mixed") && self.args.iter().any(may_be_mode)
     }
 
     fn redirected_writes(&mut self) {

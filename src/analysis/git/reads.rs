@@ -24,6 +24,11 @@ impl Run<'_> {
         if let Some(work_tree) = self.work_tree() {
             self.findings.push(Found::Read(Target::Path(work_tree), Access::Search).into());
         }
+        for lines in self.flag_values("-L", false) {
+            if let Some(path) = self.arg(lines).text.rsplit_once(':').and_then(|(_, path)| self.spelt(path)) {
+                self.findings.push(Found::Read(Target::Path(path), Access::Search).into());
+            }
+        }
     }
 
     /// A revision, a pathspec or `REV:path`. A revision is taken for a path, which is harmless.

@@ -4,8 +4,8 @@ use super::{Run, config};
 use crate::{
     analysis::code::{Found, Target, command_line},
     effects::{Access, Action, Change, Doubt},
-    paths::glob,
-    programs::{Arg, GitPart},
+    paths::{self, glob},
+    programs::{Arg, GitPart, Value},
 };
 
 /// Keys whose value is a shell command.
@@ -93,6 +93,7 @@ impl Run<'_> {
             return;
         }
         match file {
+            Some(file) if self.is_own_config(file) => self.changes_git_dirs(),
             Some(file) => self.write(file, Change::InPlace),
             None if self.has_flag("--system") => self.global_change(Some("/etc/gitconfig".into())),
             None if self.has_flag("--global") => self.global_change(self.global_file()),
@@ -114,6 +115,11 @@ impl Run<'_> {
             let is_known = key.complete || key.text.starts_with("branch.");
             self.stores(&if is_known { key.text.to_ascii_lowercase() } else { String::new() }, value);
         }
+    }
+
+    fn is_own_config(&self, file: Value) -> bool {
+        let path = self.spelt(self.arg(file).text).map(|path| paths::join("/", &path));
+        self.repository().is_some_and(|found| path == Some(paths::join(&found.common_dir, "config")))
     }
 
     /// With its home folder moved to a scratch one, as tests do, nothing global changes.

@@ -64,10 +64,7 @@ impl Scan<'_> {
         let result = match callee {
             Value::Function(function) => return self.invoke(function, arguments),
             Value::Object(class) => {
-                let constructor = CONSTRUCTORS.iter().find_map(|name| self.own(*class, name));
-                if let Some(Value::Function(constructor)) = constructor {
-                    self.invoke(&constructor, arguments);
-                }
+                self.construct(*class, arguments);
                 callee.clone()
             }
             Value::Call(does, name) => self.library_call(*does, arguments, &Site { name, ..*site }),
@@ -83,6 +80,13 @@ impl Scan<'_> {
             self.call_back(arguments, item);
         }
         result
+    }
+
+    /// A class and its instances share one frame.
+    pub(super) fn construct(&mut self, class: FrameId, arguments: &Arguments) {
+        if let Some(Value::Function(constructor)) = CONSTRUCTORS.iter().find_map(|name| self.own(class, name)) {
+            self.invoke(&constructor, arguments);
+        }
     }
 
     /// A function that is handed to code which is not read may be called by it.

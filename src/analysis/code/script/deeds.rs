@@ -209,8 +209,8 @@ impl Scan<'_> {
         let takes_words = !site.name.ends_with("popen") && !site.name.starts_with("subprocess");
         let rest = if takes_list || takes_words { arguments.words_from(rest) } else { Vec::new() };
         // An argument of which nothing is known may as well be a callback or a map of options.
-        let stands_alone =
-            !takes_list && rest.iter().all(|word| word == UNKNOWN_TEXT) && !command.first_text().is_empty();
+        let is_line = command.first_text().contains(' ') && rest.iter().all(|word| word == UNKNOWN_TEXT);
+        let stands_alone = !takes_list && (rest.is_empty() || is_line);
         let texts = match &command {
             Value::Text(texts) if stands_alone => texts.to_vec(),
             _ => vec![command.items().iter().chain(&rest).map(|word| quote(word)).collect::<Vec<_>>().join(" ")],

@@ -76,6 +76,9 @@ pub(super) fn scan(language: Language, entry: Entry, context: &Context) -> Vec<F
     }
     // Callers tend to come after what they call, and they know its arguments.
     while let Some(function) = scan.entry_functions.pop() {
+        if let Some(class) = function.class {
+            scan.construct(class, &Arguments::default());
+        }
         scan.invoke(&function, &Arguments::default());
     }
     scan.findings
