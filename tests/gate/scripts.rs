@@ -379,6 +379,7 @@ fn sed_and_awk() {
         "sed -n '/w \\/etc/,/^e/p; 10q' f",
         "sed 's/a/w \\/etc\\/x/g; y/we/ew/; s,e,r .env,' f",
         "sed -i '3i\\\nwrite /etc/x\\\nexec(e)' f",
+        "sed '1a\\\nif x:\nelse:\n  See Also' f",
         "sed ':again; N; $!b again; s/\\n/ /w out.txt' f",
         "awk '$3 > 100 && /a|b/ { print ($1 > $2), \"> /etc/x\" }' f",
         "awk '{ if (n++ > 1 || $2 < 3) print > \"/dev/stderr\"; print > $1 \".txt\" }' f",

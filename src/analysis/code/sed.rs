@@ -6,7 +6,7 @@ use crate::effects::{Access, Action, Change, Doubt};
 /// Where GNU and BSD differ, the program is read in the way that finds more.
 pub fn scan(program: &str) -> Vec<Found> {
     let mut reader = Reader { rest: program };
-    let mut found = Vec::new();
+    let (mut found, mut is_valid) = (Vec::new(), true);
     while let Some(command) = reader.next_char() {
         match command {
             '/' => reader.skip_past('/', true),
@@ -32,9 +32,14 @@ pub fn scan(program: &str) -> Vec<Found> {
             'a' | 'i' | 'c' => while reader.line().bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {},
             ':' | 'b' | 't' | 'T' | 'v' => drop(reader.take_while(|next| !matches!(next, ';' | '\n'))),
             '#' => drop(reader.line()),
-            _ => {}
+            '=' | 'd' | 'D' | 'F' | 'g' | 'G' | 'h' | 'H' | 'n' | 'N' | 'p' | 'P' | 'x' | 'z' | '}' => {
+                is_valid &= !reader.rest.trim_start_matches([' ', '\t']).starts_with(char::is_alphanumeric);
+            }
+            _ => is_valid &= command.is_ascii_digit() || command.is_whitespace() || "$,!~+;{IMlLqQ".contains(command),
         }
     }
+    // Text whose lines lack their backslashes is taken for commands. Then sed stops before it runs anything.
+    found.retain(|one| is_valid || matches!(one, Found::Read(..) | Found::Write(..)));
     found
 }
 

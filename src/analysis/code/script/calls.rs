@@ -116,6 +116,8 @@ impl Scan<'_> {
         };
         let frame = self.new_frame(Some(function.outer));
         self.bind_parameters(function, arguments, frame);
+        let is_imported = usize::from(function.unit.origin.level > 0);
+        self.imported_calls += is_imported;
         let callers = std::mem::take(&mut self.returned);
         let mut body = Cursor::new(&function.unit, function.body.clone(), frame);
         let is_one_expression = matches!(body.previous(), Kind::Arrow | Kind::Colon);
@@ -123,6 +125,7 @@ impl Scan<'_> {
             self.returned = self.expression(&mut body);
         }
         self.statements(body);
+        self.imported_calls -= is_imported;
         let result = std::mem::replace(&mut self.returned, callers);
         if !may_differ {
             self.results.insert(key, result.clone());

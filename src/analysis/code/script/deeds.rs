@@ -259,10 +259,12 @@ impl Scan<'_> {
         result
     }
 
-    /// A library may well build code at run time. It is held against the entry, the files beside it, and anything
-    /// that decodes what it runs.
+    /// A library may well build code at run time. That is held against the entry, against what it uses directly of a
+    /// file beside it, and against anything that decodes what it runs.
     fn unreadable(&mut self, code: &Value, site: &Site) {
-        if matches!(code, Value::Decoded) || self.modules.is_at_entry(&site.unit.origin) {
+        let origin = &site.unit.origin;
+        let is_helper = origin.level == 1 && self.imported_calls <= 1 && self.modules.is_beside_entry(origin);
+        if origin.level == 0 || is_helper || matches!(code, Value::Decoded) {
             self.report(site, Found::Action(Action::unknown(Doubt::Dynamic, format!("{}(…)", site.name))));
         }
     }

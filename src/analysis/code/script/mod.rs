@@ -62,6 +62,8 @@ struct Scan<'a> {
     returned: Value,
     /// The entry's functions. A framework may call any of them.
     entry_functions: Vec<Rc<Function>>,
+    /// How many calls of imported functions are under way.
+    imported_calls: usize,
     repeat_budget: usize,
     depth: usize,
 }
@@ -137,6 +139,7 @@ impl<'a> Scan<'a> {
             units: Vec::new(),
             returned: Value::Unknown,
             entry_functions: Vec::new(),
+            imported_calls: 0,
             repeat_budget: REPEAT_BUDGET,
             depth: 0,
         }

@@ -15,8 +15,10 @@ use crate::{
     ports::FileKind,
 };
 
-/// The bytes that are read at each level of imports. A large package uses up the deeper ones, and never the first.
-const BYTES_BY_LEVEL: [usize; 3] = [2 << 20, 384 << 10, 128 << 10];
+const MOST_LEVELS: usize = 3;
+/// The bytes that are read of deeper imports beside the entry, and of the rest at each level of imports. They are counted apart,
+/// so that a large package cannot crowd out a helper.
+const BYTES_BY_LEVEL: [usize; MOST_LEVELS + 1] = [512 << 10, 1 << 20, 256 << 10, 64 << 10];
 /// What a file counts for at least, which bounds their number.
 const LEAST_FILE_BYTES: usize = 4 << 10;
 const MOST_LOOKUPS: usize = 2000;
@@ -31,7 +33,7 @@ pub struct Modules {
     entry_dir: Option<String>,
     /// By path without a suffix. `None` if there is no such module.
     seen: FxHashMap<String, Option<Value>>,
-    bytes_left: [usize; 3],
+    bytes_left: [usize; MOST_LEVELS + 1],
 }
 
 pub struct NamedModule {
@@ -58,9 +60,8 @@ impl Modules {
         }
     }
 
-    /// Whether the code is the entry or a file in the same folder.
-    pub fn is_at_entry(&self, origin: &Origin) -> bool {
-        origin.level == 0 || origin.path.as_deref().and_then(paths::parent) == self.entry_dir.as_deref()
+    pub fn is_beside_entry(&self, origin: &Origin) -> bool {
+        origin.path.as_deref().and_then(paths::parent) == self.entry_dir.as_deref()
     }
 }
 
@@ -220,8 +221,8 @@ impl Scan<'_> {
 
     fn read_module(&mut self, origin: &Origin, size: usize) -> Option<String> {
         let path = origin.path.as_deref().filter(|path| !path.ends_with(".json") && !path.ends_with(".css"))?;
-        let level = if self.modules.is_at_entry(origin) { 0 } else { origin.level - 1 };
-        let left = self.modules.bytes_left.get_mut(level).filter(|_| origin.level <= BYTES_BY_LEVEL.len())?;
+        let level = if self.modules.is_beside_entry(origin) && origin.level > 1 { 0 } else { origin.level };
+        let left = self.modules.bytes_left.get_mut(level).filter(|_| origin.level <= MOST_LEVELS)?;
         *left = left.checked_sub(size.max(LEAST_FILE_BYTES))?;
         self.context.files.read_text(path, size)
     }
