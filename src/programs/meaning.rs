@@ -118,7 +118,7 @@ impl<'a> Meaning<'a> {
             Role::Tool => self.command(value, Lookup::Project).map(Use::Command),
             Role::Package if arg.text.rfind('@').is_some_and(|at| at > 0) => Some(address::anywhere(Purpose::Install)),
             Role::Package => self.command(value, Lookup::ProjectOrFetch).map(Use::Command),
-            Role::Shell => Some(Use::Shell { text: vec![value], args: self.words_after(value) }),
+            Role::Shell => Some(Use::Shell { text: vec![value], args: self.arguments_of(role, value) }),
             Role::ShellLine => {
                 let text = [value].into_iter().chain(self.words_after(value).map(Value::word)).collect();
                 Some(Use::Shell { text, args: 0..0 })
@@ -126,8 +126,8 @@ impl<'a> Meaning<'a> {
             Role::Preload => {
                 Some(Use::Code { language: self.language?, source: CodeSource::Module(value), args: 0..0 })
             }
-            Role::Script => Some(self.package_script(value, None)),
-            Role::ScriptOrTool => Some(self.package_script(value, self.command(value, Lookup::Project))),
+            Role::Script => Some(self.package_script(role, value, None)),
+            Role::ScriptOrTool => Some(self.package_script(role, value, self.command(value, Lookup::Project))),
             Role::Url => Some(address::of_url(value, arg)),
             Role::Shown => Some(Use::Git(GitPart::Shown(value))),
             Role::Pathspec => Some(Use::Git(GitPart::Pathspec(value))),
@@ -173,6 +173,15 @@ impl<'a> Meaning<'a> {
         operands.get(following).and_then(|operand| operand.index()).unwrap_or(args.len())..args.len()
     }
 
+    /// Where several values have the role, as in `run-s lint test`, none is another's argument.
+    fn arguments_of(&self, role: Role, value: Value) -> Range<usize> {
+        if self.all(role).nth(1).is_some() {
+            self.line.args.len()..self.line.args.len()
+        } else {
+            self.words_after(value)
+        }
+    }
+
     fn paths(&self) -> Paths {
         let is_root = |role| matches!(role, Role::List | Role::Search | Role::Read | Role::Pathspec | Role::Mkdir);
         let roots = self.values.iter().filter(|(role, _)| is_root(*role)).map(|&(_, value)| value);
@@ -194,8 +203,8 @@ impl<'a> Meaning<'a> {
         Some(Command { words, lookup, feed: items.map(|items| Feed { items, placeholder, in_item_folder: false }) })
     }
 
-    fn package_script(&self, name: Value, fallback: Option<Command>) -> Use {
-        let mut args = self.words_after(name);
+    fn package_script(&self, role: Role, name: Value, fallback: Option<Command>) -> Use {
+        let mut args = self.arguments_of(role, name);
         if self.line.args.get(args.start) == Some(&Arg::known("--")) {
             args.start += 1;
         }

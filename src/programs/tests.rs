@@ -120,6 +120,7 @@ fn flags_after_a_wrapped_command_are_its_own() {
         ("python -", "stdin, RunsCode"),
         ("mise exec node@22 go -- node -v", "run node -v, RunsCode"),
         ("pnpm -F web test -r", "script test [-r] in web, RunsCode"),
+        ("run-s lint test", "script lint [] in Nearest, script test [] in Nearest, RunsCode"),
         ("npm run test -w web -- -u", "script test [-u] in web, RunsCode"),
     ]);
 }
