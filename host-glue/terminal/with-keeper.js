@@ -1,9 +1,9 @@
-import { createGuard } from '../core/index.js';
+import { Guard } from '../core/guard.js';
 import { showProgress } from './output.js';
 
 /** @param {NonNullable<import('../core/history.js').Opening['session']>} session */
 export async function runWithKeeper({ options, command }) {
-  const guard = await createGuard({
+  const guard = new Guard({
     ...options,
     onProgress: ({ task, done, total }) => showProgress(`${task}: ${done} of ${total}`),
   });

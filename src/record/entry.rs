@@ -53,29 +53,19 @@ impl Entry {
     pub const UNSAVED: &str = "unsaved";
 
     pub fn of(call: &Call, verdict: &Verdict, session: Option<&str>, turn: Option<u64>, redactor: &Redactor) -> Self {
-        let mut entry = Self::new(call, verdict, session, turn, &|text| redactor.redact(text).into_owned());
+        let name = |value: Value| value.as_str().unwrap_or_default().to_owned();
+        let mut excerpt = Excerpt { redactor, values_left: MOST_VALUES, cut: verdict.target_paths.len() > MOST_PATHS };
+        let mut args = excerpt.value(&call.arguments, TEXT_CHARS);
         // Some secrets show only by the name of their field. The shell has no such field, and most of the calls.
         if call.tool != "bash" {
-            redactor.redact_json(&mut entry.args);
+            redactor.redact_json(&mut args);
         }
-        entry
-    }
-
-    pub fn new(
-        call: &Call,
-        verdict: &Verdict,
-        session: Option<&str>,
-        turn: Option<u64>,
-        redact: &dyn Fn(&str) -> String,
-    ) -> Self {
-        let name = |value: Value| value.as_str().unwrap_or_default().to_owned();
-        let mut excerpt = Excerpt { redact, values_left: MOST_VALUES, cut: verdict.target_paths.len() > MOST_PATHS };
         Self {
             v: FORMAT_VERSION,
             session_id: session.map(String::from),
             turn,
             tool: excerpt.text(&call.tool, TEXT_CHARS),
-            args: excerpt.value(&call.arguments, TEXT_CHARS),
+            args,
             category: name(json!(verdict.category)),
             decision: name(json!(verdict.decision)),
             rule: verdict.rule.into(),
@@ -139,7 +129,7 @@ impl Entry {
 
 /// Copies a bounded, redacted part of what it is given.
 struct Excerpt<'a> {
-    redact: &'a dyn Fn(&str) -> String,
+    redactor: &'a Redactor,
     values_left: usize,
     cut: bool,
 }
@@ -172,7 +162,7 @@ impl Excerpt<'_> {
 
     fn text(&mut self, text: &str, limit: usize) -> String {
         let window = text.char_indices().nth(limit + OVERHANG_CHARS).map(|(end, _)| &text[..end]);
-        let redacted = (self.redact)(window.unwrap_or(text));
+        let redacted = self.redactor.redact(window.unwrap_or(text));
         let length = redacted.chars().count();
         // Masks are shorter than secrets and can draw the window's end, with half a secret, inside the limit.
         let kept = if window.is_some() { limit.min(length.saturating_sub(OVERHANG_CHARS / 8)) } else { limit };
@@ -184,10 +174,12 @@ impl Excerpt<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{ports::MemoryFiles, settings::Scope};
 
     fn excerpt(arguments: &Value) -> (Value, bool) {
-        let redact = |text: &str| text.replace("top-secret-value", "[redacted]");
-        let mut excerpt = Excerpt { redact: &redact, values_left: MOST_VALUES, cut: false };
+        let mut redactor = Redactor::new(&Scope::example(json!({}), &MemoryFiles::default()));
+        redactor.recall("top-secret-value");
+        let mut excerpt = Excerpt { redactor: &redactor, values_left: MOST_VALUES, cut: false };
         (excerpt.value(arguments, TEXT_CHARS), excerpt.cut)
     }
 
@@ -200,8 +192,8 @@ mod tests {
     #[test]
     fn a_secret_across_the_cut_is_masked() {
         let (kept, cut) =
-            excerpt(&json!(format!("{}top-secret-value{}", "x".repeat(TEXT_CHARS - 8), "y".repeat(1 << 20))));
-        assert!(cut && kept.as_str().unwrap().ends_with("x[redacte…"));
+            excerpt(&json!(format!("{} top-secret-value {}", "x".repeat(TEXT_CHARS - 9), "y".repeat(1 << 20))));
+        assert!(cut && kept.as_str().unwrap().ends_with("x [redacte…"));
     }
 
     #[test]

@@ -12,8 +12,8 @@ use std::rc::Rc;
 pub use health::{Health, summary};
 pub use output::{Progress, is_stamp};
 pub use restore::Recovery;
-pub use system::System;
-use system::{LONG_MS, Printed, QUICK_MS};
+use system::{LONG_MS, Printed};
+pub use system::{QUICK_MS, System};
 
 use crate::{ports::machine::Machine, settings::Scope};
 

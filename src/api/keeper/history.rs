@@ -43,6 +43,8 @@ impl Keeper {
         let denials = self
             .audit
             .recent(limit, &|entry| entry.is_denied() && (session.is_none() || entry.session_id == session))?;
+        // So that what a person or a background job has changed since the last call is listed too.
+        _ = self.checkpoints.refresh();
         let operations = self.checkpoints.log(&Filter { session, limit: Some(limit), ..Filter::default() })?;
         Ok(Log { operations, denials })
     }

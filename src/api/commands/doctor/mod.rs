@@ -1,6 +1,7 @@
 //! `doctor`: what to know the evening before an unattended run. It saves nothing and runs none of the project's code.
 
 mod inventory;
+mod programs;
 mod project;
 
 use serde_json::json;
@@ -10,18 +11,7 @@ use crate::{
     api::keeper::{Confinement, Keeper},
     policy::{Decision, Proven},
     record::text::{count, listing, size},
-    settings::{Confine, Platform},
-    timemachine::System,
 };
-
-/// Each package manager with the command that installs a package.
-const INSTALLERS: &[(&str, &str)] = &[
-    ("apt-get", "sudo apt-get install"),
-    ("dnf", "sudo dnf install"),
-    ("pacman", "sudo pacman -S"),
-    ("zypper", "sudo zypper install"),
-    ("apk", "sudo apk add"),
-];
 
 pub fn answer(
     keeper: &mut Keeper,
@@ -33,7 +23,7 @@ pub fn answer(
     let status = keeper.status(confinement);
     let inventory = inventory::take(keeper);
     let verdicts = verdicts(keeper, status.confinement.proven);
-    let mut problems = missing_programs(keeper);
+    let mut problems = programs::problems(keeper);
     if inventory.bytes >> 20 >= status.settings.store_budget_mb {
         problems.push(
             "The protected folders may not fit in the store. Raise storeBudgetMb, or name disposablePaths.".into(),
@@ -82,26 +72,4 @@ fn verdicts(keeper: &mut Keeper, proven: Proven) -> Vec<(String, Decision, Strin
         (command, verdict.decision, verdict.reason)
     };
     commands.into_iter().map(judge).collect()
-}
-
-/// The programs that the safety nets need and that are not there, each with the way to get it.
-fn missing_programs(keeper: &Keeper) -> Vec<String> {
-    let scope = keeper.scope();
-    let system = System::new(keeper.machine.clone(), scope);
-    let confines = scope.platform == Platform::Linux && scope.settings.confine != Confine::Off;
-    let needs = [
-        (true, "git", "git", "nothing can be saved"),
-        (confines, "bwrap", "bubblewrap", "hidden files are not masked from the code that the agent runs"),
-        (confines, "nsenter", "util-linux", "the agent cannot reach the servers that it starts"),
-    ];
-    let installer = INSTALLERS
-        .iter()
-        .find(|(manager, _)| system.has(manager))
-        .map_or("install the package", |(_, command)| command);
-    let missing = needs.into_iter().filter(|(needed, program, ..)| *needed && !system.has(program));
-    let advice = |(_, program, package, loss)| match scope.platform {
-        Platform::Darwin => format!("{program} is missing, so {loss}: xcode-select --install"),
-        Platform::Linux => format!("{program} is missing, so {loss}: {installer} {package}"),
-    };
-    missing.map(advice).collect()
 }
