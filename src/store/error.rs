@@ -36,6 +36,10 @@ impl Error {
         Self::new(ErrorKind::Unavailable, format!("The disk is full ({detail}). {advice}"))
     }
 
+    pub fn lacks_space(what: &str, needed: u64, free: u64) -> Self {
+        Self::disk_full(&format!("{what} needs {} MB, and {} MB are free", needed.div_ceil(1 << 20), free >> 20))
+    }
+
     /// The rule under which a call is denied for it.
     pub fn rule(&self) -> &'static str {
         if self.kind == ErrorKind::Unsaved { "cannot-save" } else { "no-checkpoint" }

@@ -83,6 +83,12 @@ pub struct Operation {
     pub changes: Vec<usize>,
 }
 
+impl Operation {
+    pub fn was_interrupted(&self) -> bool {
+        self.ending.as_ref().is_some_and(|ending| ending.interrupted)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Ending {
@@ -109,6 +115,11 @@ pub struct Change {
 }
 
 impl Change {
+    /// Orders changes by path, and those of one path as they happened.
+    pub fn by_path(&self, other: &Self) -> std::cmp::Ordering {
+        (&self.path, self.serial).cmp(&(&other.path, other.serial))
+    }
+
     pub fn is_uncertain(&self) -> bool {
         !self.rivals.is_empty()
     }

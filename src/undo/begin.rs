@@ -4,10 +4,9 @@ use super::{
     Plan,
     keep::Keep,
     scan::{Claim, Region},
-    survey::notable,
 };
 use crate::{
-    ports::{FileKind, machine::MachineFiles},
+    ports::FileKind,
     store::{Error, ErrorKind, Gap, Label, Operation, OperationId, Reach, Result, Target, retention},
 };
 
@@ -66,7 +65,7 @@ impl Keep<'_> {
 
     fn gaps_in(&self, targets: &[Target]) -> Vec<(Vec<u8>, Gap)> {
         let region = Region::new(targets, self.scope.ignores_case);
-        let mut gaps = notable(&self.store.index, self.hidden, &MachineFiles(self.machine)).gaps;
+        let mut gaps = self.notable().gaps;
         gaps.retain(|(path, gap)| {
             !matches!(gap, Gap::Disposable | Gap::Special) && region.claim(path) > Some(Claim::OnTheWay)
         });

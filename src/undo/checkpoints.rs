@@ -128,7 +128,7 @@ impl Checkpoints {
 
     /// Background work: the first capture, dependencies and retention. It pauses when another job waits.
     pub fn tidy(&mut self) -> Result<()> {
-        if self.store.is_none() && !Lock::is_left_behind(&self.folder) {
+        if !self.is_in_use() {
             return Ok(());
         }
         if self.owes_capture {
@@ -145,12 +145,15 @@ impl Checkpoints {
 
     /// Ends the operations that this Keeper still has open.
     pub fn close(&mut self) -> Result<()> {
-        let is_busy = self.store.as_ref().is_some_and(|store| !store.history.running.is_empty());
-        if is_busy || !self.unfinished.is_empty() || Lock::is_left_behind(&self.folder) {
-            self.with(&mut |keep| keep.end_interrupted(true))?;
+        if self.is_in_use() || !self.unfinished.is_empty() {
+            self.with(&mut |keep| keep.end_interrupted(true).and_then(|()| keep.expire_if_quick()))?;
         }
         self.store = None;
         Ok(())
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.store.is_some() || Lock::is_left_behind(&self.folder)
     }
 
     fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep) -> Result<T>) -> Result<T> {

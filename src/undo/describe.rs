@@ -1,16 +1,14 @@
 //! Reads the history and the store out, for logs, diffs and reports.
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    Changed, Filter, Health, Logged, Problem, Selector,
+    Changed, Filter, Health, Logged, Options, Problem, Selector,
     keep::Keep,
     revert::{git_dir_of, why_lost},
     scan::Pace,
-    survey::notable,
 };
-use crate::{
-    ports::machine::MachineFiles,
-    store::{Change, Operation, OperationId, Result, State, path, retention},
-};
+use crate::store::{Change, Operation, OperationId, Result, State, path, retention};
 
 impl Keep<'_> {
     pub fn log(&self, filter: &Filter) -> Vec<Logged> {
@@ -24,7 +22,7 @@ impl Keep<'_> {
         let git_dirs = self.git_dirs();
         let logged = |operation: &Operation| {
             let mut changes: Vec<_> = history.changes_of(operation).cloned().collect();
-            changes.sort_by(|one, other| one.path.cmp(&other.path));
+            changes.sort_by(Change::by_path);
             let label = operation.label.clone();
             Logged {
                 id: operation.id,
@@ -35,7 +33,7 @@ impl Keep<'_> {
                 summary: label.summary,
                 began_ms: operation.began_ms,
                 running: operation.ending.is_none(),
-                interrupted: operation.ending.as_ref().is_some_and(|ending| ending.interrupted),
+                interrupted: operation.was_interrupted(),
                 background: operation.background,
                 failure: operation.ending.as_ref().and_then(|ending| ending.failure.clone()),
                 undone: !changes.is_empty() && changes.iter().all(|change| history.is_undone(change.undone_by)),
@@ -56,7 +54,9 @@ impl Keep<'_> {
             let log = self.log(&Filter { operation: selector.operation, ..Filter::default() });
             return Ok(log.into_iter().flat_map(|logged| logged.changes).collect());
         }
-        let selection = self.select(selector, true)?;
+        let mut selection = self.select(selector, &Options::default())?;
+        selection.changes.append(&mut selection.shared);
+        selection.changes.sort_by(Change::by_path);
         Ok(self.net(&selection.changes, &self.git_dirs()))
     }
 
@@ -89,7 +89,8 @@ impl Keep<'_> {
         let changes =
             operations.iter().filter_map(|&id| history.get(id)).flat_map(|operation| history.changes_of(operation));
         let (mut blobs, mut remarks) = (Vec::new(), Vec::new());
-        for change in changes {
+        let mut seen = FxHashSet::default();
+        for change in changes.filter(|change| seen.insert((change.operation, &change.path))) {
             match why_lost(self.store, &change.before) {
                 Some(reason) => remarks.push((change.path.to_vec(), reason)),
                 None => blobs.extend(change.before.blob()),
@@ -107,7 +108,7 @@ impl Keep<'_> {
                 (files, file_bytes) = (files + 1, file_bytes + blob.size);
             }
         });
-        let gaps = notable(&self.store.index, self.hidden, &MachineFiles(self.machine)).gaps;
+        let gaps = self.notable().gaps;
         Health {
             dir: self.store.folder.dir.to_string(),
             bytes: self.store.objects.bytes(),

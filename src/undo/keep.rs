@@ -1,10 +1,13 @@
 //! The life of an operation, and the upkeep between operations.
 
 use super::{
+    Problem,
     plan::roots,
     scan::{Finishing, Pace, scan},
+    survey::{Notable, notable},
 };
 use crate::{
+    analysis::git::git_dirs,
     policy::Hidden,
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
@@ -17,6 +20,8 @@ use crate::{
 /// No call is taken to have outlived its host by more than this.
 const LONGEST_CALL_MS: u64 = 10 * 60 * 1000;
 
+const QUICK_TO_REPACK: u64 = 128 << 20;
+
 /// A store whose lock is held, with the settings that apply to it.
 pub struct Keep<'a> {
     pub store: &'a mut Store,
@@ -25,7 +30,7 @@ pub struct Keep<'a> {
     pub machine: &'a dyn Machine,
 }
 
-impl Keep<'_> {
+impl<'a> Keep<'a> {
     pub fn scan(&mut self, targets: &[Target]) -> Result<()> {
         scan(self.store, self.scope, targets, Pace::ToTheEnd, None).map(drop)
     }
@@ -116,16 +121,19 @@ impl Keep<'_> {
     /// Saves everything. False if it paused.
     pub fn capture(&mut self) -> Result<bool> {
         let targets = self.everything(Reach::Within);
-        scan(self.store, self.scope, &targets, Pace::WhileIdle, None)
+        let finished = scan(self.store, self.scope, &targets, Pace::WhileIdle, None)?;
+        // The first survey is the slow one, and no call should wait for it.
+        self.notable();
+        Ok(finished)
     }
 
-    pub fn retention(&self) -> Retention<'_> {
+    fn retention(&self) -> Retention<'a> {
         Retention::new(self.scope, self.machine.now_ms())
     }
 
     /// See [`Retention::make_room`].
     pub fn make_room(&mut self, wanted: u64, least: u64) -> Result<bool> {
-        Retention::new(self.scope, self.machine.now_ms()).make_room(self.store, wanted, least)
+        self.retention().make_room(self.store, wanted, least)
     }
 
     /// Compresses, expires and keeps to the budget, for as long as no job waits.
@@ -140,9 +148,30 @@ impl Keep<'_> {
         let is_due =
             may_expire && self.retention().finds_expired(self.store) || self.retention().finds_bloated(self.store);
         if !self.machine.is_wanted() && is_due {
-            Retention::new(self.scope, self.machine.now_ms()).expire(self.store)?;
+            self.retention().expire(self.store)?;
         }
         Ok(())
+    }
+
+    /// A host that is never idle still has to let go of old operations, if that is quickly done.
+    pub fn expire_if_quick(&mut self) -> Result<()> {
+        let is_due = self.store.objects.bytes() < QUICK_TO_REPACK && self.retention().finds_expired(self.store);
+        if is_due { self.retention().expire(self.store) } else { Ok(()) }
+    }
+
+    pub fn git_dirs(&self) -> Vec<String> {
+        git_dirs(self.scope, &MachineFiles(self.machine))
+    }
+
+    pub fn notable(&self) -> Notable {
+        notable(&self.store.index, self.hidden, &MachineFiles(self.machine))
+    }
+
+    /// Remarks about paths, made fit to show.
+    pub fn problems(&self, mut remarks: Vec<(Vec<u8>, String)>) -> Vec<Problem> {
+        remarks.sort_unstable();
+        remarks.dedup();
+        remarks.into_iter().map(|(path, reason)| Problem { path: self.display(&path), reason }).collect()
     }
 
     /// `path` as people write it.

@@ -37,6 +37,12 @@ pub struct Options {
     pub label: Label,
 }
 
+impl Options {
+    pub(super) fn forces(&self) -> bool {
+        self.force && !self.by_agent
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {

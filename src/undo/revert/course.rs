@@ -12,6 +12,17 @@ pub struct Step {
     pub serials: Vec<u64>,
 }
 
+impl Step {
+    pub fn action(&self) -> &'static str {
+        match (&self.current, &self.wanted) {
+            (_, State::Absent) => "removed",
+            (State::Absent, _) => "recreated",
+            _ if self.merged => "merged",
+            _ => "restored",
+        }
+    }
+}
+
 /// A path, and the rest of a sentence about it.
 pub type Remark = (Vec<u8>, String);
 

@@ -20,149 +20,161 @@ pub struct Selection {
     pub is_whole: bool,
 }
 
-/// `path` is the selector's, made absolute. `force` takes in the changes that would be `shared`.
-pub fn select(history: &History, selector: &Selector, path: Option<&[u8]>, force: bool) -> Result<Selection> {
-    let in_session = |operation: &&Operation| selector.session.is_none() || operation.label.session == selector.session;
-    let mut since = None;
-    let mut is_named = false;
-    let operations = if let Some(id) = selector.operation {
-        let operation = by_id(history, id)?;
-        is_named = operation.kind == Kind::Outside || path.is_some();
-        vec![operation]
-    } else if let Some(name) = &selector.to {
-        let checkpoint = by_name(history, name)?;
-        since = Some(checkpoint.id);
-        without_cancelled(history.since(checkpoint.id).iter().filter(in_session).collect())
-    } else if let Some(turn) = selector.turn {
-        let in_turn = |operation: &&Operation| operation.label.turn == Some(turn);
-        let last = history.operations.iter().filter(in_session).rfind(in_turn);
-        let session = &last
-            .ok_or_else(|| Error::request(format!("Turn {turn} made no change that is still kept.")))?
-            .label
-            .session;
-        let operations = history.operations.iter().filter(|operation| operation.label.session == *session);
-        let operations: Vec<_> = operations.filter(in_turn).collect();
-        since = operations.first().map(|operation| operation.id);
-        without_cancelled(operations)
-    } else if let Some(path) = path {
-        let change = last_change_at(history, path, &|operation| in_session(&operation));
-        is_named = true;
-        let unchanged =
-            || Error::request(format!("No change to {} is left to undo.", selector.path.as_deref().unwrap_or("")));
-        vec![change.and_then(|change| history.get(change.operation)).ok_or_else(unchanged)?]
-    } else {
-        let is_left = |operation: &&Operation| {
-            operation.kind == Kind::Call
+pub struct Search<'a> {
+    pub history: &'a History,
+    pub session: Option<&'a String>,
+    /// The selector's path, made absolute.
+    pub path: Option<&'a [u8]>,
+    /// Takes in the changes that would be `shared`, and what an earlier undo passed over.
+    pub force: bool,
+    /// Whether the asker may revert a path at all.
+    pub is_in_reach: &'a dyn Fn(&[u8]) -> bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn for_undo(&self, selector: &Selector) -> Result<Selection> {
+        if let Some(id) = selector.operation {
+            let operation = self.by_id(id)?;
+            return Ok(self.one(operation, operation.kind == Kind::Outside || self.path.is_some()));
+        }
+        if let Some(name) = &selector.to {
+            let since = self.history.since(self.by_name(name)?.id);
+            return Ok(self.range(since.iter().filter(|operation| self.in_session(operation)).collect()));
+        }
+        if let Some(turn) = selector.turn {
+            let in_turn = |operation: &Operation| operation.label.turn == Some(turn);
+            let last = self.last(&in_turn, &format!("Turn {turn} made no change that is still kept."))?;
+            let of_session = self.history.operations.iter().filter(|other| other.label.session == last.label.session);
+            return Ok(self.range(of_session.filter(|operation| in_turn(operation)).collect()));
+        }
+        if let Some((path, written)) = self.path.zip(selector.path.as_ref()) {
+            let unchanged = || Error::request(format!("No change to {written} is left to undo."));
+            return Ok(self.one(self.last_at(path).ok_or_else(unchanged)?, true));
+        }
+        let is_left = |operation: &Operation| {
+            (operation.kind == Kind::Call || operation.kind == Kind::Redo && operation.was_interrupted())
                 && operation.ending.is_some()
-                && !history.is_undone(operation.undone_by)
-                && history.changes_of(operation).any(|change| !history.is_undone(change.undone_by))
+                && (self.force || !self.history.is_undone(operation.undone_by))
+                && self.standing(operation).any(|change| (self.is_in_reach)(&change.path))
         };
-        vec![
-            history
-                .operations
-                .iter()
-                .filter(in_session)
-                .rfind(is_left)
-                .ok_or_else(|| Error::request("There is nothing to undo."))?,
-        ]
-    };
-    let since = since.or(operations.iter().find(|operation| operation.background).map(|operation| operation.id));
-    Ok(gather(history, &operations, since, path, is_named || force))
-}
-
-/// The last undo that still stands.
-pub fn select_for_redo(history: &History, session: Option<&String>) -> Result<Selection> {
-    let stands = |operation: &&Operation| {
-        operation.kind == Kind::Undo
-            && !operation.changes.is_empty()
-            && !history.is_undone(operation.undone_by)
-            && session.is_none_or(|session| operation.label.session.as_ref() == Some(session))
-    };
-    let undo = history.operations.iter().rfind(stands).ok_or_else(|| Error::request("There is nothing to redo."))?;
-    Ok(gather(history, &[undo], None, None, true))
-}
-
-fn by_id(history: &History, id: OperationId) -> Result<&Operation> {
-    let problem = match history.get(id) {
-        None if (1..=history.last_operation).contains(&id) => "is older than retentionDays, and no longer kept",
-        None => "does not exist",
-        Some(operation) if operation.kind == Kind::Checkpoint => "is a checkpoint: go back to it with \"to\"",
-        Some(operation) if operation.ending.is_none() => "is still running",
-        Some(operation) => {
-            let is_left = |change: &Change| !history.is_undone(change.undone_by);
-            if operation.changes.is_empty() || history.changes_of(operation).any(is_left) {
-                return Ok(operation);
-            }
-            "is already undone"
-        }
-    };
-    Err(Error::request(format!("Operation {id} {problem}.")))
-}
-
-fn by_name<'a>(history: &'a History, name: &str) -> Result<&'a Operation> {
-    let has_name = |operation: &&Operation| operation.kind == Kind::Checkpoint && operation.label.summary == name;
-    let found = history.operations.iter().rfind(has_name).or_else(|| history.get(name.parse().ok()?));
-    found.ok_or_else(|| Error::request(format!("There is no checkpoint named \"{name}\".")))
-}
-
-/// Leaves out what happened between calls, and undos that only took back others of `operations`.
-fn without_cancelled(mut operations: Vec<&Operation>) -> Vec<&Operation> {
-    let ids: FxHashSet<_> = operations.iter().map(|operation| operation.id).collect();
-    operations.retain(|operation| operation.kind == Kind::Call || operation.reverts.iter().any(|id| !ids.contains(id)));
-    operations
-}
-
-/// A call's change comes before a later one between calls, which is a person's unless a background job began since.
-fn last_change_at<'a>(history: &'a History, path: &[u8], counts: &dyn Fn(&Operation) -> bool) -> Option<&'a Change> {
-    let is_there = |change: &&Change| path::is_within(&change.path, path) && !history.is_undone(change.undone_by);
-    let last = |accepts: &dyn Fn(&Operation) -> bool| {
-        history.changes.iter().rev().filter(is_there).find(|change| history.get(change.operation).is_some_and(accepts))
-    };
-    let by_call = last(&|operation| operation.kind == Kind::Call && counts(operation));
-    let between = last(&|operation| operation.kind == Kind::Outside);
-    let (Some(call), Some(later)) = (by_call, between) else { return by_call.or(between) };
-    let mut meanwhile = history.since(call.operation).iter().take_while(|operation| operation.id < later.operation);
-    if meanwhile.any(|operation| operation.background) { between } else { by_call }
-}
-
-fn gather(
-    history: &History,
-    operations: &[&Operation],
-    outside_since: Option<OperationId>,
-    path: Option<&[u8]>,
-    takes_uncertain: bool,
-) -> Selection {
-    let mut selection = Selection { is_whole: path.is_none(), ..Selection::default() };
-    selection.operations = operations.iter().map(|operation| operation.id).collect();
-    let mut ids: FxHashSet<_> = selection.operations.iter().copied().collect();
-    let Some(first) = selection.operations.first().copied().into_iter().chain(outside_since).min() else {
-        return selection;
-    };
-    // An undo of the same operations that was cut short is wound back first, which is how it resumes.
-    for later in
-        history.since(first).iter().filter(|later| later.ending.as_ref().is_some_and(|ending| ending.interrupted))
-    {
-        if later.reverts.iter().any(|id| ids.contains(id)) && !history.is_undone(later.undone_by) {
-            ids.insert(later.id);
-            selection.operations.push(later.id);
-        }
+        Ok(self.one(self.last(&is_left, "There is nothing to undo.")?, false))
     }
-    for change in history.changes_since(history.get(first).map_or(0, |first| first.last_serial + 1)) {
-        let is_wound_back = change.undone_by.is_some_and(|undo| ids.contains(&undo));
-        if history.is_undone(change.undone_by) && !is_wound_back
-            || path.is_some_and(|path| !path::is_within(&change.path, path))
-        {
-            continue;
+
+    /// The last undo that still stands.
+    pub fn for_redo(&self) -> Result<Selection> {
+        let stands = |operation: &Operation| {
+            operation.kind == Kind::Undo
+                && (self.force || !self.history.is_undone(operation.undone_by))
+                && self.standing(operation).next().is_some()
+        };
+        Ok(self.one(self.last(&stands, "There is nothing to redo.")?, true))
+    }
+
+    fn in_session(&self, operation: &Operation) -> bool {
+        self.session.is_none() || operation.label.session.as_ref() == self.session
+    }
+
+    fn standing(&self, operation: &'a Operation) -> impl Iterator<Item = &'a Change> {
+        self.history.changes_of(operation).filter(|change| !self.history.is_undone(change.undone_by))
+    }
+
+    fn last(&self, accepts: &dyn Fn(&'a Operation) -> bool, otherwise: &str) -> Result<&'a Operation> {
+        let last = self.history.operations.iter().rfind(|operation| self.in_session(operation) && accepts(operation));
+        last.ok_or_else(|| Error::request(otherwise))
+    }
+
+    fn by_id(&self, id: OperationId) -> Result<&'a Operation> {
+        let problem = match self.history.get(id) {
+            None if (1..=self.history.last_operation).contains(&id) => {
+                "is older than retentionDays, and no longer kept"
+            }
+            None => "does not exist",
+            Some(operation) if operation.kind == Kind::Checkpoint => "is a checkpoint: go back to it with \"to\"",
+            Some(operation) if operation.ending.is_none() => "is still running",
+            Some(operation) if !operation.changes.is_empty() && self.standing(operation).next().is_none() => {
+                "is already undone"
+            }
+            Some(operation) => return Ok(operation),
+        };
+        Err(Error::request(format!("Operation {id} {problem}.")))
+    }
+
+    fn by_name(&self, name: &str) -> Result<&'a Operation> {
+        let has_name = |operation: &&Operation| operation.kind == Kind::Checkpoint && operation.label.summary == name;
+        let found = self.history.operations.iter().rfind(has_name).or_else(|| self.history.get(name.parse().ok()?));
+        found.ok_or_else(|| Error::request(format!("There is no checkpoint named \"{name}\".")))
+    }
+
+    /// A change between calls is most likely a person's, so a call's comes first, and naming a folder is not naming
+    /// each file in it. Both give way once a background job has been started.
+    fn last_at(&self, path: &[u8]) -> Option<&'a Operation> {
+        let history = self.history;
+        let is_there = |change: &&Change| path::is_within(&change.path, path) && !history.is_undone(change.undone_by);
+        let last = |accepts: &dyn Fn(&Operation, &Change) -> bool| {
+            let mut changes = history.changes.iter().rev().filter(is_there);
+            changes.find_map(|change| history.get(change.operation).filter(|operation| accepts(operation, change)))
+        };
+        let by_call = last(&|operation, _| operation.kind == Kind::Call && self.in_session(operation));
+        let job = history.since(by_call.map_or(0, |call| call.id)).iter().find(|operation| operation.background);
+        let between = last(&|operation, change| {
+            let is_named = *change.path == *path;
+            let follows_job = job.is_some_and(|job| job.id < operation.id);
+            operation.kind == Kind::Outside
+                && if by_call.is_some() { is_named && follows_job } else { is_named || follows_job }
+        });
+        between.or(by_call)
+    }
+
+    fn one(&self, operation: &Operation, is_named: bool) -> Selection {
+        self.gather(&[operation], operation, operation.background, is_named)
+    }
+
+    /// Leaves out what happened between calls, and undos that only took back others of `operations`.
+    fn range(&self, mut operations: Vec<&Operation>) -> Selection {
+        let Some(&first) = operations.first() else { return Selection::default() };
+        let ids: FxHashSet<_> = operations.iter().map(|operation| operation.id).collect();
+        operations.retain(|operation| {
+            operation.kind == Kind::Call
+                || operation.was_interrupted()
+                || operation.reverts.iter().any(|id| !ids.contains(id))
+        });
+        let mut selection = self.gather(&operations, first, true, false);
+        if selection.changes.is_empty() && selection.outside.iter().any(|change| Some(&*change.path) == self.path) {
+            selection.changes = std::mem::take(&mut selection.outside);
+            selection.changes.sort_by(Change::by_path);
+        }
+        selection
+    }
+
+    fn gather(&self, operations: &[&Operation], first: &Operation, lists_outside: bool, is_named: bool) -> Selection {
+        let history = self.history;
+        let mut selection = Selection { is_whole: self.path.is_none(), ..Selection::default() };
+        selection.operations = operations.iter().map(|operation| operation.id).collect();
+        let mut ids: FxHashSet<_> = selection.operations.iter().copied().collect();
+        // An undo of the same operations that was cut short is wound back first, which is how it resumes.
+        for later in history.since(first.id).iter().filter(|later| later.was_interrupted()) {
+            if later.reverts.iter().any(|id| ids.contains(id))
+                && !history.is_undone(later.undone_by)
+                && ids.insert(later.id)
+            {
+                selection.operations.push(later.id);
+            }
         }
         let is_selected = |id: &OperationId| ids.contains(id);
-        if is_selected(&change.operation) && (takes_uncertain || change.rivals.iter().all(is_selected)) {
-            selection.changes.push(change.clone());
-        } else if is_selected(&change.operation) || change.rivals.iter().any(is_selected) {
-            selection.shared.push(change.clone());
-        } else if change.rivals == [OUTSIDER] && outside_since.is_some_and(|since| change.operation > since) {
-            selection.outside.push(change.clone());
+        for change in history.changes_since(first.last_serial + 1) {
+            let stands = !history.is_undone(change.undone_by) || change.undone_by.as_ref().is_some_and(is_selected);
+            if !stands || self.path.is_some_and(|path| !path::is_within(&change.path, path)) {
+                continue;
+            }
+            if is_selected(&change.operation) && (is_named || self.force || change.rivals.iter().all(is_selected)) {
+                selection.changes.push(change.clone());
+            } else if is_selected(&change.operation) || change.rivals.iter().any(is_selected) {
+                selection.shared.push(change.clone());
+            } else if lists_outside && change.rivals == [OUTSIDER] {
+                selection.outside.push(change.clone());
+            }
         }
+        selection.changes.sort_by(Change::by_path);
+        selection
     }
-    selection.changes.sort_by(|one, other| one.path.cmp(&other.path));
-    selection
 }

@@ -1,5 +1,7 @@
 //! Decides whose doing each finding is.
 
+use rustc_hash::FxHashSet;
+
 use super::{Finding, Region, region::Claim};
 use crate::store::{Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Reach, Record, State, path};
 
@@ -16,6 +18,8 @@ pub struct Finishing {
 struct Authors<'a> {
     history: &'a History,
     running: Vec<(OperationId, Region)>,
+    /// The files that a background job was writing as a running operation began.
+    written_by_jobs: FxHashSet<(OperationId, &'a [u8])>,
     finishing: Option<Finishing>,
     now_ms: u64,
 }
@@ -34,8 +38,9 @@ pub fn attribute(
     }
     let late = finishing.map(|finishing| finishing.id).filter(|id| !history.running.contains(id));
     let running = history.running.iter().copied().chain(late).filter_map(|id| history.get(id));
+    let written_by_jobs = running.clone().flat_map(|operation| written_by_jobs(history, operation)).collect();
     let running = running.map(|operation| (operation.id, Region::new(&operation.targets, ignores_case))).collect();
-    let authors = Authors { history, running, finishing, now_ms };
+    let authors = Authors { history, running, written_by_jobs, finishing, now_ms };
 
     let outside = history.last_operation + 1;
     let (mut records, mut any_outside) = (Vec::new(), false);
@@ -63,6 +68,19 @@ pub fn attribute(
         records.splice(..0, [Record::Begin(operation.into()), Record::End(outside, ending)]);
     }
     records
+}
+
+/// What was found changed just before `operation`, if its host has started a background job that could have done it.
+fn written_by_jobs<'a>(
+    history: &'a History,
+    operation: &'a Operation,
+) -> impl Iterator<Item = (OperationId, &'a [u8])> {
+    let is_job =
+        |earlier: &Operation| earlier.background && earlier.id < operation.id && earlier.owner == operation.owner;
+    let between = history
+        .get(operation.id - 1)
+        .filter(|previous| previous.kind == Kind::Outside && history.operations.iter().any(is_job));
+    between.into_iter().flat_map(|between| history.changes_of(between)).map(|change| (operation.id, &*change.path))
 }
 
 /// The state that a finding is a change from. It is none to become disposable, or to stop being so.
@@ -96,7 +114,9 @@ impl Authors<'_> {
         rivals.retain(|&rival| rival != author);
         // A folder's time moves with its children, and a time in the future is another machine's clock.
         let has_own_time = *after != State::Absent && !after.is_dir() && changed_ms <= self.now_ms;
-        if has_own_time && finishing.is_some_and(|finishing| changed_ms > finishing.ended_ms) {
+        let is_late = has_own_time && finishing.is_some_and(|finishing| changed_ms > finishing.ended_ms);
+        let is_named = closest == Claim::Covered { depth: path::components(&finding.path).count() };
+        if is_late || !is_named && self.written_by_jobs.contains(&(author, &finding.path[..])) {
             rivals.push(OUTSIDER);
         }
         Some((author, rivals))

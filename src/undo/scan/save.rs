@@ -60,11 +60,7 @@ fn check_free_space(store: &Store, scope: &Scope, unread: &[Unread]) -> Result<(
     if needed > FULL_SPOOL {
         let free = store.folder.machine.free_bytes(store.folder.dir.as_bytes())?;
         if needed > free {
-            return Err(Error::disk_full(&format!(
-                "a checkpoint needs {} MB, and {} MB are free",
-                needed >> 20,
-                free >> 20
-            )));
+            return Err(Error::lacks_space("a checkpoint", needed, free));
         }
     }
     Ok(())

@@ -100,3 +100,28 @@ fn damage_to_dependencies_is_found_later_and_laid_at_the_right_call() {
     let files = ["node_modules/big/1", "node_modules/big/2", "node_modules/big/3", "unrelated"];
     assert_eq!(files.map(|file| bench.read(file)), ["old\n", "", "person\n", ""]);
 }
+
+#[test]
+fn a_file_that_a_background_job_keeps_writing_does_not_hold_up_an_undo() {
+    let mut bench = Bench::new("echo old > a");
+    let job = Plan { background: true, ..bench.plan(&["."], Reach::Code) };
+    let id = bench.checkpoints.begin(&job, Label::default()).unwrap();
+    bench.finish(id);
+    bench.sh("echo 1 >> server.log");
+    bench.code("echo new > a; echo 2 >> server.log");
+    bench.sh("echo 3 >> server.log");
+    assert_eq!(paths(&bench.undo(json!({})).kept), ["server.log"]);
+    assert_eq!([bench.read("a"), bench.read("server.log")], ["old\n", "1\n2\n3\n"]);
+}
+
+#[test]
+fn naming_a_folder_does_not_name_a_persons_edits_in_it() {
+    let mut bench = Bench::new("mkdir src; echo old > src/a");
+    bench.name("start");
+    bench.sh("echo person > src/a");
+    assert!(bench.try_undo(json!({ "path": "src" })).is_err());
+    bench.undo_ok(json!({ "path": "src", "to": "start" }));
+    assert_eq!(bench.read("src/a"), "person\n");
+    bench.undo_ok(json!({ "path": "src/a", "to": "start" }));
+    assert_eq!(bench.read("src/a"), "old\n");
+}

@@ -100,13 +100,13 @@ fn a_refreshed_index_is_no_conflict() {
 #[test]
 fn a_later_commit_keeps_the_repository_whole_and_does_not_block_the_files() {
     let mut bench = Bench::new(REPOSITORY);
-    let operation = bench.code("echo two > a.txt; git add a.txt");
+    bench.code("echo two > a.txt; git add a.txt");
     bench.sh("git commit -qm person");
     let outcome = bench.undo(json!({}));
     assert_eq!((outcome.ok, outcome.blocked, paths(&outcome.conflicts)), (false, false, vec![".git"]));
     assert_eq!(bench.read("a.txt"), "one\n");
     assert_eq!(bench.sh("git fsck --no-dangling; git show HEAD:a.txt"), "two\n");
-    bench.undo_ok(json!({ "operation": operation, "force": true }));
+    bench.undo_ok(json!({ "force": true }));
     assert_eq!(bench.sh("git fsck --no-dangling; git show HEAD:a.txt :a.txt"), "two\none\n");
 }
 
@@ -121,9 +121,12 @@ fn a_lock_file_of_git_is_never_brought_back() {
 #[test]
 fn the_agent_cannot_restore_outside_the_protected_folders() {
     let mut bench = Bench::new("echo old > ../scratch");
+    bench.call(&["a", "../log"], "touch a ../log");
     let operation = bench.call(&["../scratch"], "echo new > ../scratch");
     assert_eq!(bench.try_undo(json!({ "path": "../scratch", "byAgent": true })).unwrap_err().kind, ErrorKind::Request);
-    assert!(!bench.undo(json!({ "byAgent": true })).ok);
+    assert!(!bench.undo(json!({ "operation": operation, "byAgent": true })).ok);
+    bench.undo_ok(json!({ "byAgent": true }));
+    assert_eq!(bench.read("a"), "(missing)");
     assert_eq!(bench.read("../scratch"), "new\n");
     bench.undo_ok(json!({ "operation": operation }));
     assert_eq!(bench.read("../scratch"), "old\n");

@@ -99,4 +99,33 @@ proptest! {
         bench.undo_ok(json!({ "turn": 1 }));
         prop_assert_eq!(&bench.tree(), &trees[0]);
     }
+
+    #[test]
+    fn every_checkpoint_can_be_reached_whatever_was_undone_since(moves in prop::collection::vec((0..7, edits(4), 0..99_usize), 4..16)) {
+        let mut bench = Bench::new("");
+        let mut named = Vec::new();
+        for (choice, edits, pick) in std::iter::once(&(0, Vec::new(), 0)).chain(&moves) {
+            match choice {
+                0 => {
+                    bench.name(&format!("point {}", named.len()));
+                    named.push(bench.tree());
+                }
+                1 => drop(bench.try_undo(json!({}))),
+                2 => drop(bench.checkpoints.redo(&Options::default())),
+                3 => {
+                    bench.undo_ok(json!({ "to": format!("point {}", pick % named.len()) }));
+                    prop_assert_eq!(&bench.tree(), &named[pick % named.len()]);
+                }
+                _ => {
+                    let id = bench.begin(&["."], Reach::Code).unwrap();
+                    apply(&bench.scope.workspace, edits);
+                    bench.finish(id);
+                }
+            }
+        }
+        for (number, tree) in named.iter().enumerate() {
+            bench.undo_ok(json!({ "to": format!("point {number}") }));
+            prop_assert_eq!(&bench.tree(), tree);
+        }
+    }
 }

@@ -64,7 +64,7 @@ export function describeTree(dir) {
   const walk = (parent, parentKey) => {
     for (const name of readdirSync(parent, { encoding: 'buffer' }).sort(Buffer.compare)) {
       const key = `${parentKey}/${printable(name)}`;
-      if (key === './.tm-guard') continue;
+      if (key.endsWith('/.tm-guard')) continue;
       const path = Buffer.concat([parent, Buffer.from('/'), name]);
       const stat = lstatSync(path);
       const mode = (stat.mode & 0o7777).toString(8).padStart(4, '0');

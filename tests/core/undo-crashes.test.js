@@ -1,0 +1,96 @@
+// UNDO_KILLS sets how many times a host is killed, and UNDO_SEED where the random choices start.
+
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { mustRun, run, start } from '../support/process.js';
+import { createProject } from '../support/project.js';
+import { digest, seeded } from './undo/random.js';
+import { openSession, sessionFor } from './undo/session.js';
+
+const KILLS = Number(process.env.UNDO_KILLS ?? 6);
+const SEED = Number(process.env.UNDO_SEED ?? 1);
+
+const script = (name, input) => [fileURLToPath(new URL(`undo/${name}.js`, import.meta.url)), JSON.stringify(input)];
+const hasNamespaces = await run('unshare', ['-Urm', 'true']).then(
+  ({ exitCode }) => exitCode === 0,
+  () => false,
+);
+
+test(`no acknowledged checkpoint is lost in ${KILLS} kills`, async () => {
+  let project;
+  for (let kill = 0; kill < KILLS; kill++) {
+    const seed = `${SEED} ${kill}`;
+    const random = seeded(seed);
+    const isNew = kill % 5 === 0;
+    if (isNew) project = createProject({ files: { 'work/start': 'start' } });
+    const dir = `${project.workspace}/work`;
+    const atStart = digest(dir);
+    const began = Date.now();
+    const host = start(process.execPath, script('churn', { project, folder: 'work', seed, rounds: 1e6 }), {
+      detached: true,
+    });
+    // A new store is also killed while it is being made.
+    if (!isNew) await Promise.race([once(host.child.stdout, 'data'), host.ended]);
+    await setTimeout(random(isNew ? 600 : 400));
+    // Every other time its git dies with it, and otherwise runs on.
+    process.kill(kill % 2 ? -host.child.pid : host.child.pid, 'SIGKILL');
+    const { stdout, stderr } = await host.ended;
+    assert.equal(stderr, '');
+
+    const { guard, undo } = await openSession(project);
+    const { operations } = await guard.log({ limit: 1e6 });
+    const calls = operations.filter(({ kind, beganMs }) => kind === 'call' && beganMs >= began);
+    const acknowledged = stdout.split('\n').slice(0, -1);
+    assert.ok(calls.length >= acknowledged.length, seed);
+    for (const position of acknowledged.length > 0 ? [acknowledged.length - 1, 0] : []) {
+      await undo({ to: calls[position].id });
+      assert.equal(digest(dir), acknowledged[position], `seed ${seed}, call ${position}`);
+    }
+    assert.equal(digest(dir), atStart, seed);
+    await guard.close();
+  }
+});
+
+test('two processes share one workspace', async (t) => {
+  const folders = ['one', 'two'];
+  const project = createProject({ files: { 'one/start': '1', 'two/start': '2' } });
+  const before = digest(project.workspace);
+  const churn = (folder) =>
+    mustRun(process.execPath, script('churn', { project, folder, seed: folder, rounds: 15, shared: true }));
+  await Promise.all(folders.map(churn));
+
+  const { guard, undo } = await sessionFor(t, project);
+  const calls = (await guard.log({ limit: 1000 })).operations.filter(({ kind }) => kind === 'call');
+  assert.equal(calls.length, 30);
+  await undo({ to: calls[0].id });
+  assert.equal(digest(project.workspace), before);
+});
+
+test('a full disk denies writes and loses nothing', { skip: !hasNamespaces && 'needs user namespaces' }, async () => {
+  const project = createProject();
+  const withSmallDisk = ['-Urm', 'sh', '-c', 'mount -t tmpfs -o size=8m tmpfs "$0" && exec "$@"', project.home];
+  await mustRun('unshare', [...withSmallDisk, process.execPath, ...script('full-disk', project)]);
+});
+
+const isRoot = process.getuid() === 0;
+
+test('modes bind an ordinary user', { skip: isRoot && !hasNamespaces && 'needs user namespaces' }, async () => {
+  const asUser = isRoot ? ['unshare', '--map-user=1000', '--map-group=1000'] : [];
+  const [command, ...args] = [...asUser, process.execPath, ...script('permissions', createProject())];
+  await mustRun(command, args);
+});
+
+test('a process that never closes its guard still ends', async () => {
+  const { workspace, home } = createProject();
+  const program = `import { createGuard } from 'dsh-undo-guard/core';
+    const guard = await createGuard(${JSON.stringify({ workspace, home })});
+    const { operation } = await guard.run({ tool: 'bash', arguments: { command: 'touch a' } }, () => {});
+    console.log(operation);`;
+  const { stdout, timedOut } = await run(process.execPath, ['--input-type=module', '-e', program], {
+    timeoutMs: 30_000,
+  });
+  assert.deepEqual([stdout, timedOut], ['1\n', false]);
+});
