@@ -1,6 +1,6 @@
 //! Runs git on the store's own repository, with nothing of the user's environment or settings.
 
-use super::{Error, ErrorKind, Folder, Result};
+use super::{CHUNK, Error, ErrorKind, Folder, Result};
 use crate::{
     ports::machine::{Command, Output},
     settings::Scope,
@@ -12,7 +12,7 @@ const ORPHAN_PATIENCE_MS: u64 = 2 * 60 * 1000;
 const TIMEOUT_MS: u32 = 60 * 60 * 1000;
 
 /// Git outlives a Keeper that is killed, so it leaves its pid for the next one to wait on.
-const LAUNCHER: &str = r#"umask 077; echo $$ >"$0"; exec git "$@""#;
+const LAUNCHER: &str = r#"umask 077; echo $$ >"$0" 2>&-; exec git "$@""#;
 
 const SETTINGS: &[&str] = &[
     "core.bigFileThreshold=1m",
@@ -121,8 +121,11 @@ impl Git {
 
     fn explain(&self, failed: &Output) -> Error {
         let said = failed.stderr.lines().find(|line| !line.is_empty()).unwrap_or("it gave no reason");
-        let is_full = |line: &&str| ["No space left", "quota", "too large"].iter().any(|sign| line.contains(sign));
-        if let Some(line) = failed.stderr.lines().find(is_full) {
+        let is_full =
+            |line: &&str| ["No space left", "diskspace", "quota", "too large"].iter().any(|sign| line.contains(sign));
+        let is_nearly_full =
+            self.folder.machine.free_bytes(self.folder.dir.as_bytes()).is_ok_and(|free| free < CHUNK as u64);
+        if let Some(line) = failed.stderr.lines().find(is_full).or(is_nearly_full.then_some(said)) {
             return Error::disk_full(line);
         }
         let works = self.start(&Run { args: &["--version"], ..Run::default() }).is_ok_and(|run| run.code == Some(0));
