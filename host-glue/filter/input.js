@@ -12,7 +12,7 @@ const encoder = new TextEncoder();
 export function putText(core, text) {
   let length = 0;
   // Most text is nearly all ASCII. Where the first room falls short, little is left to encode.
-  for (let rest = text, room = text.length; ; room = Math.max(4, 3 * rest.length)) {
+  for (let rest = text, room = text.length + (text.length >> 5); ; room = Math.max(4, 3 * rest.length)) {
     const buffer = inputBuffer(core, length + room) ?? inputBuffer(core, length + Math.max(4, rest.length));
     if (!buffer) return undefined;
     const { read, written } = encoder.encodeInto(rest, buffer.subarray(length));

@@ -98,10 +98,11 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         [b'{' | b'<', name @ ..] => Alphabet::DOTTED.spells(name),
         _ => false,
     };
-    is_slot
-        || is_filler(sample)
-        || SLOTS.iter().any(|slot| contains(sample, slot))
-        || oddness(sample) < 40 && words(sample).any(|word| is_listed(PLACEHOLDER_WORDS, word))
+    is_slot || is_filler(sample) || SLOTS.iter().any(|slot| contains(sample, slot)) || asks_to_be_replaced(sample)
+}
+
+pub fn asks_to_be_replaced(value: &[u8]) -> bool {
+    oddness(value) < 40 && words(value).any(|word| is_listed(PLACEHOLDER_WORDS, word))
 }
 
 /// Whether a value is made only of words such as `postgres`, `test` and `123`.
@@ -134,7 +135,9 @@ pub fn is_random(value: &[u8], least: usize) -> bool {
         return false;
     }
     let needed = if sample.iter().any(u8::is_ascii_digit) { 45 } else { 52 };
-    oddness(sample) >= needed && !is_location(sample) && !is_placeholder(sample) && !is_everyday(sample)
+    // Hex has few letters to judge by, and may have none.
+    let is_hex = sample.len() >= 24 && Alphabet::UUID.spells(sample) && sample.iter().any(u8::is_ascii_digit);
+    (is_hex || oddness(sample) >= needed) && !is_location(sample) && !is_placeholder(sample) && !is_everyday(sample)
 }
 
 /// Whether a value in a password's place could be a real one, chosen by a person or not.

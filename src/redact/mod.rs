@@ -14,7 +14,7 @@ mod write_back;
 use std::borrow::Cow;
 
 use alphabet::{Alphabet, after, before};
-pub use known::{Effort, is_credential_variable};
+pub use known::{Effort, assignments, is_credential_variable};
 use known::{KnownValues, Watch};
 pub use mask::Finding;
 use serde_json::Value;
@@ -74,6 +74,14 @@ impl Redactor {
         let mut findings = scan::find(text);
         self.known.find(text, &mut findings);
         mask::merge(&mut findings);
+        // A mask in the middle of a word makes a boundary there, and what it was joined to may be a token.
+        let splits_word = |at: usize| at > 0 && Alphabet::BASE64.has_at(text, at) && Alphabet::ALNUM.has(text[at - 1]);
+        if findings.iter().any(|found| splits_word(found.range.start) || splits_word(found.range.end)) {
+            let mut blanked = text.to_vec();
+            findings.iter().for_each(|found| blanked[found.range.clone()].fill(0));
+            findings.extend(scan::find(&blanked));
+            mask::merge(&mut findings);
+        }
         findings
     }
 

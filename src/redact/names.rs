@@ -21,7 +21,8 @@ pub enum Promise {
 pub const ABOUT: &str = "id ids name names path file filename dir url uri endpoint host type kind hash digest sha md \
     fingerprint thumbprint checksum length len size count prefix suffix header field param label version arn ref \
     algorithm alg alphabet chars charset pattern regex format address sock provider method mode policy scope user \
-    username email domain expiry expires ttl timeout error message text title hint placeholder code codes map";
+    username email domain expiry expires ttl timeout error message text title hint placeholder code codes map \
+    json js ts css html";
 
 /// Before `key` or `token`, these say that it grants nothing.
 const HARMLESS: &str = "public pub publishable site host primary foreign cache sort partition row object routing \
@@ -71,8 +72,9 @@ fn promise_of_word(word: &[u8], previous: &[u8]) -> Option<Promise> {
     if ends_with(&["password", "passwd", "passphrase", "pass", "pwd"]) {
         return (!is_listed("bypass compass oldpwd", word)).then_some(Promise::Password);
     }
-    ends_with(&["secret", "secrets", "credential", "credentials", "creds", "auth", "authorization", "bearer"])
-        .then_some(Promise::Secret)
+    let is_secret =
+        ends_with(&["secret", "secrets", "credential", "credentials", "creds", "auth", "authorization", "bearer"]);
+    (is_secret || word.eq_ignore_ascii_case(b"pat")).then_some(Promise::Secret)
 }
 
 impl Promise {

@@ -15,8 +15,10 @@ impl Guard {
     pub fn input(&mut self, length: usize) -> Option<&mut [u8]> {
         let input = Some(&mut self.filter.input).filter(|_| length <= LONGEST_RESULT)?;
         if input.len() < length {
-            input.reserve_exact(length - input.len());
-            input.resize(length, 0);
+            // Far quicker than `resize`, which fills byte by byte when optimised for size.
+            let mut grown = vec![0; length];
+            grown[..input.len()].copy_from_slice(input);
+            *input = grown;
         }
         Some(&mut input[..length])
     }

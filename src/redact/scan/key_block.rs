@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::redact::{
-    alphabet::{Alphabet, after, before, contains},
+    alphabet::{Alphabet, after, before, colour_code, contains},
     judge,
     mask::Finding,
 };
@@ -38,9 +38,13 @@ pub fn at_marker(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findin
         let rest = &text[at + 3 + dashes..];
         let body = text.len() - rest.len() + after(rest, 0, 5).iter().take_while(|&&byte| byte == b'-').count();
         Some(follow(text, body, MOST_PREAMBLE, false, findings))
-    } else {
-        let start = start_of_body(text, (at - label.len()).max(floor), floor);
+    } else if contains(label, b"END ") {
+        let footer = at - label.len();
+        let footer = footer - before(text, footer, 5).iter().rev().take_while(|&&byte| byte == b'-').count();
+        let start = start_of_body(text, footer.max(floor), floor);
         Some(follow(text, start, MOST_GAP, false, findings).max(at))
+    } else {
+        None
     }
 }
 
@@ -120,7 +124,7 @@ fn start_of_body(text: &[u8], footer: usize, floor: usize) -> usize {
             Some(run) => (start, gap) = (run.start, MOST_GAP),
             None => gap -= 1,
         }
-        end = line_break.filter(|&at| text[at] != b'-' || footer - at <= 5).unwrap_or(floor);
+        end = line_break.filter(|&at| text[at] != b'-').unwrap_or(floor);
     }
     start
 }
@@ -133,14 +137,15 @@ fn runs(text: &[u8], piece: Range<usize>) -> impl Iterator<Item = Range<usize>> 
         while !Alphabet::BASE64.has(*text.get(at)?) {
             at += match text[at..] {
                 [b'\\', b'r' | b't', ..] => 2,
-                _ => crate::redact::alphabet::colour_code(&text[at..]).max(1),
+                _ => colour_code(&text[at..]).max(1),
             };
         }
         let mut start = at;
         while Alphabet::BASE64.has_at(text, at) || text[at..].starts_with(b"\\/") {
             at += 1;
         }
-        if text[start] == b'+' && before(text, start, 1) == b"\n" && !matches!(at - start, 64 | 70 | 76) {
+        let starts_line = matches!(before(text, start, 1), b"" | b"\n" | b"m");
+        if text[start] == b'+' && starts_line && !matches!(at - start, 64 | 70 | 76) {
             start += 1;
         }
         Some(start..at)
@@ -159,13 +164,14 @@ fn is_last_line(text: &[u8], run: &Range<usize>, piece: &Range<usize>) -> bool {
     let line = &text[run.clone()];
     let rest = after(text, run.end, 200);
     let is_mask = rest.starts_with(b"]");
-    let is_number = Alphabet::DIGIT.spells(line) || rest.starts_with(b":");
+    let is_number =
+        Alphabet::DIGIT.spells(line) || line.len() >= FULL_LINE && Alphabet::HEX.spells(line) || rest.starts_with(b":");
     if line.len() < 4 || is_mask || is_number || piece.end - run.end > 8 {
         return false;
     }
     let footer = rest.windows(4).position(|window| window == b"----").map(|at| &rest[..at]);
     let meets_footer = footer.is_some_and(|between| between.iter().filter(|&&byte| byte == b'\n').count() <= 1);
-    let is_padded = line.len().is_multiple_of(4) && (line.ends_with(b"=") || line.starts_with(b"="));
+    let is_padded = line.len().is_multiple_of(4) && line.ends_with(b"=") || line.len() == 5 && line[0] == b'=';
     let is_odd = judge::oddness(line) >= 45;
     let follows_key = !before(text, run.start, 1).ends_with(b"-");
     is_padded

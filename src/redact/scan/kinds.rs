@@ -48,6 +48,29 @@ const fn opening_hash(first: u8, second: u8, third: u8) -> usize {
     (u32::from_le_bytes([first, second, third, 0]).wrapping_mul(0x9e37_79b1) >> 18) as usize
 }
 
+#[inline(always)]
+pub fn could_start(text: &[u8], start: usize) -> bool {
+    has_opening(text, start) || could_be_marked(text, start)
+}
+
+#[inline(always)]
+fn has_opening(text: &[u8], start: usize) -> bool {
+    let Some(&[first, second, third, ..]) = text.get(start..) else { return false };
+    let hash = opening_hash(first, second, third);
+    OPENINGS[hash / 8] >> (hash % 8) & 1 != 0
+}
+
+/// A token with its mark inside is longer than most identifiers, and is no part of one.
+#[inline(always)]
+fn could_be_marked(text: &[u8], start: usize) -> bool {
+    let Some(token) = text.get(start..).and_then(<[u8]>::first_chunk::<33>) else { return false };
+    let is_long = Alphabet::TOKEN.has(token[20])
+        & Alphabet::TOKEN.has(token[24])
+        & Alphabet::TOKEN.has(token[28])
+        & Alphabet::TOKEN.has(token[32]);
+    is_long && (start == 0 || !matches!(text[start - 1], b'.' | b'_'))
+}
+
 /// Whether `word` starts as tokens of some kind do, and no ordinary word does.
 pub fn has_telling_prefix(word: &[u8]) -> bool {
     PREFIXED.iter().any(|shape| shape.mark.len() >= 3 && word.starts_with(shape.mark) && shape.is_telling())
@@ -65,11 +88,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// The longest token that starts at `start`.
-    #[inline(always)]
     pub fn token_at(&mut self, start: usize) -> Option<Finding> {
-        let &[first, second, third, ..] = self.text.get(start..)? else { return None };
-        let hash = opening_hash(first, second, third);
-        let prefixed = if OPENINGS[hash / 8] >> (hash % 8) & 1 != 0 { self.prefixed_at(start) } else { None };
+        let prefixed = if has_opening(self.text, start) { self.prefixed_at(start) } else { None };
         prefixed.or_else(|| self.marked_at(start))
     }
 
@@ -91,11 +111,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn marked_at(&mut self, start: usize) -> Option<Finding> {
-        // Each of these is longer than most identifiers, and is no part of one.
-        let rest = &self.text[start..];
-        if !Alphabet::TOKEN.has_at(rest, 32) || start > 0 && matches!(self.text[start - 1], b'.' | b'_') {
-            return None;
-        }
+        let rest = could_be_marked(self.text, start).then(|| &self.text[start..])?;
         MARKED.iter().filter(|shape| shape.is_marked(rest)).find_map(|shape| self.follow(shape, start))
     }
 
@@ -155,7 +171,8 @@ impl Shape {
             (false, _) => 38,
         };
         let has_letters = sample.iter().any(u8::is_ascii_alphabetic);
-        (judge::oddness(sample) >= least_oddness || !has_letters && self.is_telling()) && !judge::is_filler(sample)
+        let is_random = judge::oddness(sample) >= least_oddness || !has_letters && self.is_telling();
+        is_random && !judge::is_filler(sample) && !judge::asks_to_be_replaced(sample)
     }
 
     /// In an image or an archive, `+` and `/` make boundaries, and any short prefix follows one sooner or later.

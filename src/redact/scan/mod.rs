@@ -26,11 +26,15 @@ pub fn find(text: &[u8]) -> Vec<Finding> {
         cues_done: 0,
         keys_done: 0,
     };
-    prefilter::candidates(text, &mut |at, candidate| match candidate {
-        Candidate::Token if at >= scan.tokens_done => scan.token(at),
-        Candidate::Cue if at >= scan.cues_done => scan.cue(at),
-        _ => {}
-    });
+    prefilter::candidates(
+        text,
+        #[inline(always)]
+        |at, candidate| match candidate {
+            Candidate::Token if at >= scan.tokens_done => scan.word(at),
+            Candidate::Cue if at >= scan.cues_done => scan.cue(at),
+            _ => {}
+        },
+    );
     scan.shaped.append(&mut scan.placed);
     scan.shaped
 }
@@ -47,7 +51,15 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
+    /// Most words fail these tests, which need no call.
     #[inline(always)]
+    fn word(&mut self, at: usize) {
+        if kinds::could_start(self.text, at) || at > 0 && matches!(self.text[at - 1], b'\\' | b'%' | b'[' | b';') {
+            self.token(at);
+        }
+    }
+
+    #[inline(never)]
     fn token(&mut self, word: usize) {
         let found =
             self.matcher.token_at(word).or_else(|| self.matcher.token_at(word + escape_length(self.text, word)?));
@@ -62,6 +74,7 @@ impl Scan<'_> {
         }
     }
 
+    #[inline(never)]
     fn cue(&mut self, at: usize) {
         let text = self.text;
         let mut cue = [0; 4];
@@ -84,6 +97,7 @@ impl Scan<'_> {
                 self.name(at)
             }
             [b'k', b'e', b'y', _] | [b'p', b'w', b'd', _] => self.name(at),
+            b"_pat" if !Alphabet::LETTER.has_at(text, at + 4) => self.name(at),
             b"secr" | b"toke" | b"pass" | b"auth" | b"cred" | b"bear" => self.name(at),
             _ => None,
         };
@@ -116,7 +130,6 @@ impl Scan<'_> {
 }
 
 /// How much of the word at `word` belongs to an escape before it: `\n`, `\u003d`, `%3D`, a colour code.
-#[inline(always)]
 fn escape_length(text: &[u8], word: usize) -> Option<usize> {
     match (text[word.checked_sub(1)?], text[word]) {
         (b'\\', b'u') => Some(5),

@@ -65,7 +65,11 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => super::position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
         (Link::Assigned, None) => is_secret(promise, value, form),
-        (Link::Beside, None) => promise >= Promise::SomeKey && is_token(value, 20),
+        (Link::Beside, None) => {
+            let is_long_literal =
+                form == Form::Quoted && promise >= Promise::Secret && judge::is_random(value, 32) && !is_pattern(value);
+            is_long_literal || promise >= Promise::SomeKey && is_token(value, 20)
+        }
     };
     is_secret.then(|| Finding::new(start..end(usize::MAX), promise.kind()))
 }
@@ -91,7 +95,8 @@ fn is_token(value: &[u8], least: usize) -> bool {
     let longest_part = value.split(|byte| matches!(byte, b'_' | b'.')).map(<[u8]>::len).max().unwrap_or(0);
     let could_be_identifier = !value.iter().any(u8::is_ascii_digit) && value.len() < 20;
     let is_plain = value.iter().all(|&byte| Alphabet::TOKEN.has(byte) || matches!(byte, b':' | b'|'));
-    is_plain && longest_part >= least.min(12) && !could_be_identifier && judge::is_random(value, least)
+    let is_date = matches!(value, [b'1' | b'2', b'0' | b'9', _, _, b'-', _, _, b'-', ..]);
+    is_plain && !is_date && longest_part >= least.min(12) && !could_be_identifier && judge::is_random(value, least)
 }
 
 /// A password as people choose them, which has to differ from a label, an identifier and a number.
@@ -128,6 +133,7 @@ fn is_expression(value: &[u8]) -> bool {
 fn is_pattern(value: &[u8]) -> bool {
     const SIGNS: [&[u8]; 10] = [b"\\d", b"\\w", b"\\s", b"\\x", b"\\u", b"a-z", b"0-9", b"(?", b".*", b"%s"];
     SIGNS.iter().any(|sign| contains(value, sign))
+        || matches!(value[Alphabet::DIGIT.leading(value)..], [b'.', b'0'..=b'9', ..])
         || matches!(
             value,
             [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..] | [b'+', .., b'+'] | [b',' | b')' | b';', ..]
@@ -155,35 +161,46 @@ fn separator(text: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
     let quoted_from = |start| Some(skip_space(text, start)).filter(|&at| opening_quote(text, at).1.is_some());
     let assigned =
         |length| Some((Link::Assigned, quoted_from(at + length).unwrap_or_else(|| skip_blanks(text, at + length))));
+    let beside = |start| Some((Link::Beside, start));
     if let Some(start) = value_field(text, at) {
         return Some((Link::Assigned, start));
     }
-    match *after(text, at, 3) {
-        [b':', b':', ..] => None,
-        [b'=', b'=', b'='] | [b'%', b'3', b'D'] => assigned(3),
-        [b'=', b'>' | b'=', ..] | [b':' | b'?', b'=', ..] => assigned(2),
-        [b':', ..] => assigned(1 + type_annotation(after(text, at + 1, 32))),
+    let rest = after(text, at, 32);
+    // Every language's way to assign or compare: `=`, `:=`, `??=`, `+=`, `===`, `=>`.
+    let operator = rest.iter().take(4).take_while(|byte| b":?+.|!".contains(byte)).count();
+    match (rest, &rest[operator..]) {
+        (_, [b'=', b'=', b'=', ..]) => assigned(operator + 3),
+        (_, [b'=', b'=' | b'>', ..]) => assigned(operator + 2),
         // `NAME= other` sets nothing.
-        [b'=', b' ', ..] if at == name.end && quoted_from(at + 1).is_none() && is_setting(text, name) => None,
-        [b'=', ..] => assigned(1),
-        [b'>', ..] if before(text, name.start, 1) == b"<" || quote.is_some() => Some((Link::Assigned, at + 1)),
-        [b',', ..] if quote.is_some() => Some((Link::Beside, quoted_from(at + 1)?)),
-        [b'(', ..] => Some((Link::Beside, quoted_from(at + 1)?)),
+        ([b'=', b' ', ..], _) if at == name.end && quoted_from(at + 1).is_none() && is_setting(text, name) => None,
+        (_, [b'=', ..]) => assigned(operator + 1),
+        ([b':', b':', ..], _) => None,
+        ([b':', b' ', b'|' | b'>', ..], _) => {
+            beside(skip_space(text, at + 3 + usize::from(rest.get(3) == Some(&b'-'))))
+        }
+        ([b':', annotation @ ..], _) => assigned(1 + type_annotation(annotation)),
+        ([b'%', b'3', b'D', ..], _) => assigned(3),
+        ([b'>', ..], _) if before(text, name.start, 1) == b"<" || quote.is_some() => {
+            Some((Link::Assigned, skip_space(text, at + 1)))
+        }
+        ([b',' | b'(', ..], _) => beside(quoted_from(at + 1).unwrap_or(at + 1)),
         _ if at == closed => None,
         _ if text[name.start..].starts_with(b"--") => Some((Link::Assigned, at)),
-        [b'i', b's', b' ' | b':'] => Some((Link::Beside, skip_blanks(text, at + 3))),
-        _ => Some((Link::Beside, at)),
+        _ if rest.starts_with(b"string =") => assigned("string =".len()),
+        ([b'i', b's', b' ' | b':', ..] | [b'0'..=b'9', b':', b' ', ..], _) => beside(skip_blanks(text, at + 3)),
+        _ => beside(at),
     }
 }
 
 /// In `name: API_KEY` followed by `value: …`, and in `key="ApiKey" value="…"`, where the value starts.
 fn value_field(text: &[u8], at: usize) -> Option<usize> {
-    let between = after(text, at, 48).iter().take_while(|byte| b", \t\r\n\"'\\+:0123456789".contains(byte)).count();
-    if text.get(at) == Some(&b':') || !starts_with_any_case(&text[at + between..], "value") {
-        return None;
-    }
-    let sign = skip_blanks(text, opening_quote(text, at + between + "value".len()).0);
-    matches!(text.get(sign)?, b':' | b'=').then(|| skip_blanks(text, sign + 1))
+    let is_between = |byte: &&u8| {
+        matches!(byte, b',' | b' ' | b'\t' | b'\r' | b'\n' | b'"' | b'\'' | b'\\' | b'+' | b'{' | b'0'..=b':')
+    };
+    let between = after(text, at, 48).iter().take_while(is_between).count();
+    let field = ["value", "default"].into_iter().find(|field| starts_with_any_case(&text[at + between..], field))?;
+    let sign = skip_blanks(text, opening_quote(text, at + between + field.len()).0);
+    (text[at] != b':' && matches!(text.get(sign)?, b':' | b'=')).then(|| skip_blanks(text, sign + 1))
 }
 
 /// The length of ` &str =` in `name: &str = value`, or 0.
@@ -192,10 +209,12 @@ fn type_annotation(rest: &[u8]) -> usize {
     if rest[..length].ends_with(b" ") && rest[length..].starts_with(b"= ") { length + 1 } else { 0 }
 }
 
-/// Steps over a quote, which nested JSON escapes, and over a literal's prefix such as Python's `b`.
+/// Steps over a quote, which nested JSON escapes, and over a literal's prefix such as Python's `b` or a list's `[`.
 fn opening_quote(text: &[u8], at: usize) -> (usize, Option<u8>) {
     let lead = match after(text, at, 8) {
         [b'b' | b'r' | b'u' | b'@', b'"' | b'\'', ..] => 1,
+        [b'"', b'"', b'"', b'0'..=b'z', ..] | [b'\'', b'\'', b'\'', b'0'..=b'z', ..] => 2,
+        [b'[', b'"' | b'\'', ..] => 1,
         rest => rest.iter().take_while(|&&byte| byte == b'\\').count(),
     };
     match text.get(at + lead) {
@@ -215,13 +234,16 @@ fn value_length(rest: &[u8], quote: Option<u8>, form: Form) -> usize {
         (b'\\', _) => quote.is_none() || matches!(rest.get(at + 1), Some(b'"' | b'\'' | b'\\' | b'n' | b'r')),
         (byte, Some(quote)) => byte == quote,
         (b' ' | b'"' | b'\'' | b'`' | b';' | b'<' | b',' | b')', None) => true,
-        (b'&', None) => rest
-            .get(at + 1 + Alphabet::DOTTED.leading(after(rest, at + 1, 32)))
-            .is_some_and(|next| matches!(next, b'=' | b';' | b'&')),
+        (b'&', None) => starts_next_field(after(rest, at + 1, 32)),
         (b'(' | b'[' | b']' | b'}' | b'>', None) => form == Form::Bare,
         _ => false,
     };
     (0..rest.len()).find(|&at| ends(at)).unwrap_or(rest.len())
+}
+
+/// Whether what follows an `&` is more of a URL or a command, and not of a password.
+fn starts_next_field(rest: &[u8]) -> bool {
+    rest.starts_with(b"&") || rest.starts_with(b"amp;") || rest.get(Alphabet::DOTTED.leading(rest)) == Some(&b'=')
 }
 
 fn skip_blanks(text: &[u8], start: usize) -> usize {

@@ -107,21 +107,18 @@ pub fn in_netrc(text: &[u8], word: Range<usize>) -> Option<Finding> {
     if &text[word.clone()] != b"password" || !matches!(text.get(word.end)?, b' ' | b'\t') {
         return None;
     }
-    let earlier = before(text, word.start, 160).split(u8::is_ascii_whitespace);
+    let lead = before(text, word.start, 160);
     // Line numbers may come between the words.
-    let mut earlier =
-        earlier.rev().filter(|word| !word.is_empty() && !word.ends_with(b":") && !Alphabet::DIGIT.spells(word));
-    let (keyword, outer) = (earlier.nth(1)?, earlier.nth(1));
-    let is_entry = keyword == b"login"
-        && outer.is_none_or(|outer| {
-            outer.ends_with(b"machine")
-                || earlier.clone().count() == 0
-                || contains(before(text, word.start, 160), b"default")
-        })
-        || keyword.ends_with(b"machine")
-            && before(text, word.start, 80).contains(&b'.')
-            && contains(after(text, word.end, 120), b"login ");
-    password_at(text, argument_at(text, word.end)?).filter(|_| is_entry)
+    let is_word = |word: &&[u8]| !word.ends_with(b":") && !Alphabet::DIGIT.spells(word);
+    let mut earlier = lead.rsplit(u8::is_ascii_whitespace).filter(is_word);
+    let is_entry = match earlier.nth(1)? {
+        b"login" => {
+            matches!(earlier.next(), None | Some(b"default"))
+                || earlier.next().is_some_and(|word| word.ends_with(b"machine"))
+        }
+        keyword => keyword.ends_with(b"machine") && contains(after(text, word.end, 120), b"login "),
+    };
+    password_at(text, argument_at(text, word.end).filter(|_| is_entry)?)
 }
 
 /// The password in `curl -u user:password`, where the program's name is at `at`.

@@ -6,24 +6,26 @@ use crate::redact::alphabet::{Alphabet, after};
 const SHORTEST_TOKEN: u32 = 16;
 
 const BLOCK: usize = 32;
+/// So many blocks are classified at a time, in a loop that calls nothing and keeps its tables in registers.
+const BATCH: usize = 64;
 const CUE_LENGTH: usize = 4;
 /// A block, and the bytes after it that a cue at its end reaches into.
 type Window = [u8; BLOCK + CUE_LENGTH];
 
-/// The starts of what the rules of name and position look for, in any case.
-const CUES: [&[u8]; 16] = [
-    b"key", b"secr", b"toke", b"pass", b"pwd", b"auth", b"cred", b"bear", b"cook", b"://", b"curl", b"mysq", b"sig=",
-    b"ture", b"priv", b"\"kty",
+/// The starts of what the rules of name and position look for, in any case. Past 16, they share bits in the tables.
+const CUES: [&[u8]; 17] = [
+    b"\"kty", b"key", b"secr", b"toke", b"pass", b"pwd", b"auth", b"cred", b"bear", b"cook", b"://", b"curl", b"mysq",
+    b"sig=", b"ture", b"priv", b"_pat",
 ];
 
-/// For each half of `CUES` and each place in a cue: by a byte's low four bits, the cues that it would fit.
+/// For two sets of eight bits and each place in a cue: by a byte's low four bits, the cues that it would fit.
 static CUE_TABLES: [[[u8; 16]; CUE_LENGTH]; 2] = {
     let mut tables = [[[0; 16]; CUE_LENGTH]; 2];
     let mut cell = 0;
     while cell < CUES.len() * CUE_LENGTH * 16 {
         let (cue, place, low) = (cell / 16 / CUE_LENGTH, cell / 16 % CUE_LENGTH, cell % 16);
         if place >= CUES[cue].len() || CUES[cue][place] as usize % 16 == low {
-            tables[cue / 8][place][low] |= 1 << (cue % 8);
+            tables[cue / 8 % 2][place][low] |= 1 << (cue % 8);
         }
         cell += 1;
     }
@@ -47,48 +49,55 @@ struct Bits {
 }
 
 /// Calls `visit` for each candidate, in order.
-pub fn candidates(text: &[u8], visit: &mut dyn FnMut(usize, Candidate)) {
+#[inline(always)]
+pub fn candidates(text: &[u8], mut visit: impl FnMut(usize, Candidate)) {
     let mut follows_alnum = 0;
-    let mut next = bits_at(text, 0);
-    for start in (0..text.len()).step_by(BLOCK) {
-        let bits = std::mem::replace(&mut next, bits_at(text, start + BLOCK));
-        let mut long_runs = u64::from(bits.unbroken) | u64::from(next.unbroken) << BLOCK;
-        for shift in [SHORTEST_TOKEN / 2, SHORTEST_TOKEN / 4, SHORTEST_TOKEN / 8, 1] {
-            long_runs &= long_runs >> shift;
-        }
-        let tokens = bits.alnum & !(bits.alnum << 1 | follows_alnum) & long_runs as u32;
-        follows_alnum = bits.alnum >> (BLOCK - 1);
-        let mut pending = tokens | bits.cue;
-        while pending != 0 {
-            let offset = pending.trailing_zeros();
-            let at = start + offset as usize;
-            if tokens >> offset & 1 != 0 {
-                visit(at, Candidate::Token);
+    // The last block only tells whether a run goes on.
+    let mut batch = [Bits::default(); BATCH + 1];
+    for first in (0..text.len()).step_by(BATCH * BLOCK) {
+        let count = (text.len() - first).div_ceil(BLOCK).min(BATCH);
+        classify_blocks(&text[first..], &mut batch[..=count]);
+        for block in 0..count {
+            let bits = batch[block];
+            let mut long_runs = u64::from(bits.unbroken) | u64::from(batch[block + 1].unbroken) << BLOCK;
+            long_runs &= long_runs >> (SHORTEST_TOKEN / 2);
+            long_runs &= long_runs >> (SHORTEST_TOKEN / 4);
+            long_runs &= long_runs >> (SHORTEST_TOKEN / 8);
+            long_runs &= long_runs >> 1;
+            let tokens = bits.alnum & !(bits.alnum << 1 | follows_alnum) & long_runs as u32;
+            follows_alnum = bits.alnum >> (BLOCK - 1);
+            let mut pending = tokens | bits.cue;
+            while pending != 0 {
+                let offset = pending.trailing_zeros();
+                let at = first + block * BLOCK + offset as usize;
+                if tokens >> offset & 1 != 0 {
+                    visit(at, Candidate::Token);
+                }
+                if bits.cue >> offset & 1 != 0 && at < text.len() {
+                    visit(at, Candidate::Cue);
+                }
+                pending &= pending - 1;
             }
-            if bits.cue >> offset & 1 != 0 && at < text.len() {
-                visit(at, Candidate::Cue);
-            }
-            pending &= pending - 1;
         }
     }
 }
 
-#[inline(always)]
-fn bits_at(text: &[u8], start: usize) -> Bits {
-    let mut padded;
-    let window = match text.get(start..).and_then(<[u8]>::first_chunk) {
-        Some(window) => window,
-        None => {
-            padded = [0; size_of::<Window>()];
-            let rest = after(text, start, padded.len());
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        }
-    };
+#[inline(never)]
+fn classify_blocks(mut text: &[u8], blocks: &mut [Bits]) {
     #[cfg(target_feature = "simd128")]
-    return simd::classify(window);
-    #[cfg(not(target_feature = "simd128"))]
-    classify(window)
+    let classify = simd::classifier();
+    let mut padded = [0; 4 * BLOCK];
+    let (whole, ends) = blocks.split_at_mut(blocks.len().min(text.len().saturating_sub(CUE_LENGTH) / BLOCK));
+    let rest = after(text, whole.len() * BLOCK, 2 * BLOCK);
+    padded[..rest.len()].copy_from_slice(rest);
+    for blocks in [whole, ends] {
+        for bits in blocks {
+            let Some(window) = text.first_chunk() else { break };
+            *bits = classify(window);
+            text = &text[BLOCK..];
+        }
+        text = &padded;
+    }
 }
 
 #[cfg(any(test, not(target_feature = "simd128")))]
@@ -125,48 +134,71 @@ mod simd {
         columns
     }
 
-    #[inline(always)]
-    pub fn classify(window: &Window) -> Bits {
-        let (low, high) = (classify_half(window), classify_half(&window[16..]));
-        Bits {
-            alnum: low.alnum | high.alnum << 16,
-            unbroken: low.unbroken | high.unbroken << 16,
-            cue: low.cue | high.cue << 16,
+    pub fn classifier() -> impl Fn(&Window) -> Bits {
+        // V8 builds a vector constant anew each time that it is used, but keeps a loaded one.
+        let table = |table: &[u8; 16]| load(std::hint::black_box(table));
+        let cues = CUE_TABLES.each_ref().map(|places| places.each_ref().map(table));
+        let tables = Tables {
+            alnum: table(&ALNUM),
+            unbroken: table(&UNBROKEN),
+            rows: table(&ROWS),
+            cues,
+            low: table(&[15; 16]),
+        };
+        #[inline(always)]
+        move |window| {
+            let (low, high) = (tables.classify(window), tables.classify(&window[16..]));
+            Bits {
+                alnum: !(low.alnum | high.alnum << 16),
+                unbroken: !(low.unbroken | high.unbroken << 16),
+                cue: !(low.cue | high.cue << 16),
+            }
+        }
+    }
+
+    struct Tables {
+        alnum: v128,
+        unbroken: v128,
+        rows: v128,
+        cues: [[v128; CUE_LENGTH]; 2],
+        low: v128,
+    }
+
+    impl Tables {
+        /// For 16 bytes, with the bits inverted.
+        #[inline(always)]
+        fn classify(&self, bytes: &[u8]) -> Bits {
+            let lows = [
+                self.low_bits(bytes),
+                self.low_bits(&bytes[1..]),
+                self.low_bits(&bytes[2..]),
+                self.low_bits(&bytes[3..]),
+            ];
+            let rows = u8x16_swizzle(self.rows, v128_and(u16x8_shr(load(bytes), 4), self.low));
+            Bits {
+                alnum: zeros(v128_and(u8x16_swizzle(self.alnum, lows[0]), rows)),
+                unbroken: zeros(v128_and(u8x16_swizzle(self.unbroken, lows[0]), rows)),
+                cue: zeros(v128_or(fitting(&self.cues[0], &lows), fitting(&self.cues[1], &lows))),
+            }
+        }
+
+        #[inline(always)]
+        fn low_bits(&self, bytes: &[u8]) -> v128 {
+            v128_and(load(bytes), self.low)
         }
     }
 
     #[inline(always)]
-    fn classify_half(bytes: &[u8]) -> Bits {
-        let lows = [low_bits(bytes), low_bits(&bytes[1..]), low_bits(&bytes[2..]), low_bits(&bytes[3..])];
-        let rows = look_up(&ROWS, u8x16_shr(load(bytes), 4));
-        Bits {
-            alnum: not_zero(v128_and(look_up(&ALNUM, lows[0]), rows)),
-            unbroken: not_zero(v128_and(look_up(&UNBROKEN, lows[0]), rows)),
-            cue: not_zero(v128_or(fitting(&CUE_TABLES[0], &lows), fitting(&CUE_TABLES[1], &lows))),
-        }
-    }
-
-    #[inline(always)]
-    fn fitting(tables: &[[u8; 16]; CUE_LENGTH], lows: &[v128; CUE_LENGTH]) -> v128 {
+    fn fitting(tables: &[v128; CUE_LENGTH], lows: &[v128; CUE_LENGTH]) -> v128 {
         v128_and(
-            v128_and(look_up(&tables[0], lows[0]), look_up(&tables[1], lows[1])),
-            v128_and(look_up(&tables[2], lows[2]), look_up(&tables[3], lows[3])),
+            v128_and(u8x16_swizzle(tables[0], lows[0]), u8x16_swizzle(tables[1], lows[1])),
+            v128_and(u8x16_swizzle(tables[2], lows[2]), u8x16_swizzle(tables[3], lows[3])),
         )
     }
 
     #[inline(always)]
-    fn look_up(table: &[u8; 16], indexes: v128) -> v128 {
-        u8x16_swizzle(load(table), indexes)
-    }
-
-    #[inline(always)]
-    fn low_bits(bytes: &[u8]) -> v128 {
-        v128_and(load(bytes), u8x16_splat(15))
-    }
-
-    #[inline(always)]
-    fn not_zero(lanes: v128) -> u32 {
-        u32::from(!u8x16_bitmask(u8x16_eq(lanes, u8x16_splat(0))))
+    fn zeros(lanes: v128) -> u32 {
+        u8x16_bitmask(u8x16_eq(lanes, u8x16_splat(0))).into()
     }
 
     #[inline(always)]
@@ -184,7 +216,7 @@ mod simd {
             let mut window: Window = std::array::from_fn(|_| random.below(256) as u8);
             let (cue, at) = (random.pick(&super::CUES), random.below(super::BLOCK));
             window[at..at + cue.len()].copy_from_slice(cue);
-            let bits = classify(&window);
+            let bits = classifier()(&window);
             assert_eq!(bits, super::classify(&window), "{window:?}");
             assert_eq!(bits.cue >> at & 1, 1);
         }

@@ -187,6 +187,12 @@ fn a_secret_like_name_gives_a_likely_value_away() {
         "//registry.test/:_authToken=«{uuid:36}»",
         r#""auth": "«{alnum:30}==»""#,
         "password: '«Summer2027!»'",
+        "SHOP_PAT ?= «{alnum:32}»",
+        "var shopToken string = `«{alnum:32}»`",
+        "shop_token: |\n  «{alnum:32}»\n",
+        "<shopToken>\n  «{alnum:32}»\n</shopToken>",
+        "variable \"shop_token\" {\n  default = \"«{alnum:32}»\"",
+        "get('SECRET_KEY', '«k{alnum:20}#(@{alnum:26}»')",
     ]);
 }
 
