@@ -83,20 +83,19 @@ pub fn candidates(text: &[u8], mut visit: impl FnMut(usize, Candidate)) {
 }
 
 #[inline(never)]
-fn classify_blocks(mut text: &[u8], blocks: &mut [Bits]) {
+fn classify_blocks(text: &[u8], blocks: &mut [Bits]) {
     #[cfg(target_feature = "simd128")]
     let classify = simd::classifier();
     let mut padded = [0; 4 * BLOCK];
     let (whole, ends) = blocks.split_at_mut(blocks.len().min(text.len().saturating_sub(CUE_LENGTH) / BLOCK));
     let rest = after(text, whole.len() * BLOCK, 2 * BLOCK);
     padded[..rest.len()].copy_from_slice(rest);
-    for blocks in [whole, ends] {
+    for (mut text, blocks) in [(text, whole), (&padded, ends)] {
         for bits in blocks {
             let Some(window) = text.first_chunk() else { break };
             *bits = classify(window);
             text = &text[BLOCK..];
         }
-        text = &padded;
     }
 }
 
