@@ -3,8 +3,8 @@ import { messageOf } from './log.js';
 const COMMANDS = [
   { name: 'undo', description: "Take back the agent's changes", hint: '[OPERATION | --turn | --path P | --to NAME]' },
   { name: 'redo', description: 'Take back the last undo' },
-  { name: 'changes', description: 'Show what the agent changed and what it was denied' },
-  { name: 'guard', description: 'Show the state of the safety nets' },
+  { name: 'changes', description: 'Show what the last turn changed' },
+  { name: 'guard', description: 'Show the state of the safety nets', hint: '[log | doctor | check COMMAND]' },
 ];
 
 /**

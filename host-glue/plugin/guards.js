@@ -8,7 +8,7 @@ import { attempt, progressLogger } from './log.js';
 export class Guards {
   #ctx;
   #config;
-  /** @type {Map<string, Guard>} */
+  /** @type {Map<string, { guard: Guard, announced: Promise<void> }>} */
   #byWorkspace = new Map();
   /** @type {Set<Promise<unknown>>} */
   #underWay = new Set();
@@ -22,7 +22,7 @@ export class Guards {
   constructor(ctx, config) {
     this.#ctx = ctx;
     this.#config = config;
-    this.confinement = new Confinement(ctx, (workspace) => this.#in(workspace));
+    this.confinement = new Confinement(ctx, (workspace) => this.#in(workspace).guard);
 
     // A reload must not wait for these guards, as tools are denied until it is over. An exit must, or records are lost.
     ctx.effect(() => () => void this.#close());
@@ -34,7 +34,17 @@ export class Guards {
    * @param {Agent} [agent]
    */
   of(agent) {
-    return this.#in(agent?.session.header.cwd ?? process.cwd());
+    return this.#in(agent?.session.header.cwd).guard;
+  }
+
+  /**
+   * Starts the first capture. That can take long, so the boot line goes first.
+   * @param {Agent} agent
+   */
+  async startSession({ session: { header } }) {
+    const { guard, announced } = this.#in(header.cwd);
+    await announced;
+    if (!this.#closed) await guard.startSession(header.id);
   }
 
   /**
@@ -47,8 +57,7 @@ export class Guards {
     return work.finally(() => this.#underWay.delete(work));
   }
 
-  /** @param {string} workspace */
-  #in(workspace) {
+  #in(workspace = process.cwd()) {
     const known = this.#byWorkspace.get(workspace);
     if (known) return known;
 
@@ -59,9 +68,9 @@ export class Guards {
       confinement: (id) => this.#confinementOf(guard, id),
       onProgress: progressLogger(),
     });
-    this.#byWorkspace.set(workspace, guard);
-    this.keepOpen(attempt('check the safety nets', () => this.#announce(guard)));
-    return guard;
+    const opened = { guard, announced: this.keepOpen(attempt('check the safety nets', () => this.#announce(guard))) };
+    this.#byWorkspace.set(workspace, opened);
+    return opened;
   }
 
   /**
@@ -82,7 +91,7 @@ export class Guards {
 
   #close() {
     this.#closed ??= Promise.allSettled(this.#underWay).then(() =>
-      Promise.all([...this.#byWorkspace.values()].map((guard) => attempt('close', () => guard.close()))),
+      Promise.all([...this.#byWorkspace.values()].map(({ guard }) => attempt('close', () => guard.close()))),
     );
     return this.#closed;
   }

@@ -49,9 +49,17 @@ export function apply(ctx, config) {
 
   // DSH itself says nothing when it cannot take a saved file.
   ctx.on('hmr/config-update-failed', (file, error) => {
-    log(`${file} was not applied, so the earlier settings stay in force: ${messageOf(error)}`);
+    log(`${file} was not applied, so the earlier settings stay in force: ${messageOf(rootCause(error))}`);
   });
 
   // Last, so that to the latch it means "fully wired".
   ctx.provide('undoGuard', {});
+}
+
+/**
+ * @param {unknown} error
+ * @returns {unknown}
+ */
+function rootCause(error) {
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }

@@ -24,9 +24,7 @@ export function originOf(agent) {
  */
 export function followSessions(ctx, guards) {
   ctx.on('agent/session-start', ({ agent }) => {
-    const { id, origin } = agent.session.header;
-    if (origin === 'subagent') return;
-    attempt('save the workspace', () => guards.of(agent).startSession(id));
+    if (agent.session.header.origin !== 'subagent') attempt('save the workspace', () => guards.startSession(agent));
   });
 
   ctx.on('session/event', (session, { type, data }) => {

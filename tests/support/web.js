@@ -11,7 +11,7 @@ import { prepareHost } from './dsh/launch.js';
  * @returns {Promise<NonNullable<T>>}
  */
 export async function waitFor(what, ask) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
     const answer = await ask();
     if (answer) return answer;
   }
