@@ -203,7 +203,7 @@ fn hidden_files_in_history() {
             "git add -f .env",
         ],
     );
-    gate.allows(&["git show HEAD:.env.example", "git log -p", "git diff -- . ':!.env'", "git show ':/add .env'"]);
+    gate.allows(&["git show HEAD:.env.example", "git log -p", "git diff -- . ':!.env'"]);
     gate.allows(&["git rm --cached .env", "git log -- .env", "git add .", "git diff -- '*.ts'", "git show \"$rev\""]);
 }
 

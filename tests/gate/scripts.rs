@@ -326,6 +326,13 @@ fn imports_are_followed_three_levels_deep_and_through_cycles() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn what_the_shell_puts_in_is_unknown() {
+    let gate = Gate::new();
+    gate.denies("network", &["python3 -c \"import requests; requests.get('$(cat url.txt)')\""]);
+    gate.allows(&["python3 -c \"open('$(date +%F).log', 'w')\""]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn a_finding_names_its_line_and_its_port() {
     let gate = Gate::configured(json!({ "allowLocalPorts": [8000] }));
     gate.files

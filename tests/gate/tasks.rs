@@ -64,7 +64,7 @@ all: $(SOURCES:.c=.o) # not deploy
 clean:
 \t-$(RM) -r $(OUT) \\
 \t  $(addprefix tmp/,$(SOURCES))
-install: all
+place: all
 \tcp app $(DESTDIR)$(PREFIX)/bin/app
 define upload
 \t@$(CURL) -T $(1) example.com
@@ -90,8 +90,8 @@ fn only_the_recipes_that_a_goal_reaches_count() {
     for gate in gates_with("/ws/Makefile", MAKEFILE) {
         gate.files.file("/ws/settings.mk", "CURL = curl -s\n");
         gate.allows(&["make", "make -j 4 clean all", "make check", "make -n deploy", "make loop", "make missing"]);
-        gate.allows(&["make install DESTDIR=/tmp/stage", "PREFIX=/tmp/p make install", "make deploy CURL=echo"]);
-        gate.denies("write-outside", &["make install", "make clean OUT=/opt/x"]);
+        gate.allows(&["make place DESTDIR=/tmp/stage", "PREFIX=/tmp/p make place", "make deploy CURL=echo"]);
+        gate.denies("write-outside", &["make place", "make clean OUT=/opt/x"]);
         gate.denies(
             "network",
             &["make deploy", "make release", "make check REMOTE=1", "make latest", "make vendor.tar"],

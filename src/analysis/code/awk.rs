@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Commands, Found, Target, finding::HOLE};
+use super::{
+    Arg, Commands, Found, Target,
+    finding::{HOLE, with_hole},
+};
 use crate::effects::{Access, Action, Change, Doubt, Place, Purpose};
 
 const LONGEST_TEXT: usize = 4096;
@@ -15,12 +18,17 @@ enum Token<'a> {
     Sign(u8),
 }
 
-pub fn scan(program: &str) -> Vec<Found> {
+pub fn scan(program: &str, args: &[Arg]) -> Vec<Found> {
     if !program.contains(['>', '|', '<']) && !program.contains("system") {
         return Vec::new();
     }
     let tokens = tokenize(program);
     let mut scan = Scan::default();
+    for arg in args {
+        if let Some((name, text)) = arg.text.split_once('=') {
+            scan.variables.insert(name.strip_prefix("-v").unwrap_or(name), with_hole(&Arg { text, ..*arg }));
+        }
+    }
     for statement in tokens.split(|token| matches!(token, Token::Sign(b';' | b'\n' | b'{' | b'}'))) {
         scan.statement(statement);
     }

@@ -62,6 +62,10 @@ pub const RUNTIME_VALUE: &str = "RUNTIME_VALUE";
 /// Stands in a text for a part that is only known at run time.
 pub(super) const HOLE: char = '\0';
 
+pub(super) fn with_hole(arg: &Arg) -> String {
+    if arg.complete { arg.text.into() } else { format!("{}{HOLE}", arg.text) }
+}
+
 impl Commands {
     /// `text` may have holes.
     pub(super) fn new(text: &str, dir: Option<String>, best_effort: bool) -> Self {

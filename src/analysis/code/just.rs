@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Arg, Commands, Context, Entry, Finding, Language, finding::HOLE, read_source, script};
+use super::{Arg, Commands, Context, Entry, Finding, Language, finding::HOLE, read_source, scan};
 use crate::paths;
 
 const USUAL_NAMES: [&str; 3] = ["justfile", "Justfile", ".justfile"];
@@ -128,7 +128,7 @@ impl<'a> Justfile<'a> {
             ("perl", Language::Perl),
         ];
         match languages.into_iter().find(|(program, _)| interpreter.contains(program)) {
-            Some((_, language)) => script(language, Entry::Inline(&body), &Context { dir, ..*context }),
+            Some((_, language)) => scan(language, Entry::Inline(&body), &[], &Context { dir, ..*context }),
             None => vec![task(&body, first_number)],
         }
     }

@@ -9,6 +9,8 @@ mod make;
 mod package;
 mod script;
 mod sed;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 pub(super) use finding::command_line;
 pub use finding::{Commands, Context, Finding, Found, RUNTIME_VALUE, Target};
@@ -36,21 +38,29 @@ pub enum Entry<'a> {
     Module(&'a str),
 }
 
-/// What the code does, in any language but the shell's.
-pub fn script(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
-    let scan = match language {
-        Language::Sed => sed::scan,
-        Language::Awk => awk::scan,
-        _ => return script::scan(language, entry, context),
+/// What the code does, in any language but the shell's. `args` are the words that it is given, and for awk its `-v`
+/// assignments too.
+pub fn scan(language: Language, entry: Entry, args: &[Arg], context: &Context) -> Vec<Finding> {
+    let scan_program = |program: &str| match language {
+        Language::Sed => sed::scan(program),
+        _ => awk::scan(program, args),
     };
-    match entry {
-        Entry::Inline(program) => scan(program).into_iter().map(Finding::from).collect(),
+    let found = match entry {
+        _ if !matches!(language, Language::Sed | Language::Awk) => return script::scan(language, entry, args, context),
+        Entry::Inline(program) => scan_program(program),
         Entry::File(path) | Entry::Module(path) => {
-            let Some(path) = context.absolute(path) else { return Vec::new() };
-            let found = read_source(&path, context.files).map_or_else(|too_large| vec![too_large], |text| scan(&text));
-            found.into_iter().map(Finding::from).collect()
+            match context.absolute(path).map(|path| read_source(&path, context.files)) {
+                Some(Ok(program)) => scan_program(&program),
+                Some(Err(too_large)) => vec![too_large],
+                None => Vec::new(),
+            }
         }
-    }
+    };
+    found.into_iter().map(Finding::from).collect()
+}
+
+pub fn script(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
+    scan(language, entry, &[], context)
 }
 
 /// The text of a file, with plain line ends. It is empty if there is no such file, and refused if it is too large.

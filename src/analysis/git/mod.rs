@@ -34,6 +34,7 @@ struct Run<'a> {
     /// The real folder in which git works, after `-C`.
     dir: Option<String>,
     repository: OnceCell<Option<Repository>>,
+    work_tree: OnceCell<Option<String>>,
     config: OnceCell<Config>,
     /// The index of `--`.
     dashes: OnceCell<Option<usize>>,
@@ -47,7 +48,7 @@ pub fn analyse(args: &[Arg], context: &Context) -> Vec<Finding> {
 
 fn analyse_line(args: &[Arg], context: &Context, aliases: usize) -> Vec<Finding> {
     let invocation = &programs::describe(args, None).unwrap_or_default();
-    let (repository, config, dashes) = Default::default();
+    let (repository, work_tree, config, dashes) = Default::default();
     let dir = start::working_dir(invocation, args, context);
     let mut run = Run {
         args,
@@ -56,6 +57,7 @@ fn analyse_line(args: &[Arg], context: &Context, aliases: usize) -> Vec<Finding>
         context,
         dir,
         repository,
+        work_tree,
         config,
         dashes,
         findings: Vec::new(),

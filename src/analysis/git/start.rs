@@ -63,7 +63,11 @@ impl Run<'_> {
     }
 
     pub(super) fn work_tree(&self) -> Option<String> {
-        self.given_path("--work-tree", "GIT_WORK_TREE").unwrap_or_else(|| Some(self.repository()?.work_tree.clone()))
+        let find = || match self.given_path("--work-tree", "GIT_WORK_TREE") {
+            Some(given) => given,
+            None => Some(self.repository()?.work_tree.clone()),
+        };
+        self.work_tree.get_or_init(find).clone()
     }
 
     /// The work tree for a change, for which it is worth reading `core.worktree` too.

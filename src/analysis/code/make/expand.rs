@@ -72,8 +72,9 @@ impl Makefile<'_> {
             }
             ("foreach", [variable, list, body]) => {
                 let list = self.expand(list);
-                let each =
-                    list.split_whitespace().map(|word| self.expand_with(&[(variable.trim().into(), word)], body));
+                let each = list.split_whitespace().map_while(|word| {
+                    (self.budget > 0).then(|| self.expand_with(&[(variable.trim().into(), word)], body))
+                });
                 return each.collect::<Vec<_>>().join(" ");
             }
             _ => {}
@@ -85,6 +86,7 @@ impl Makefile<'_> {
         let each = |words: &str, change: &dyn Fn(&str) -> String| {
             words.split_whitespace().map(change).collect::<Vec<_>>().join(" ")
         };
+        let disk_work = if name == "wildcard" { 4096 } else { 0 };
         let result = match (name, &values[..]) {
             ("call", [function, given @ ..]) => {
                 let numbered: Vec<_> =
@@ -114,7 +116,7 @@ impl Makefile<'_> {
             }),
             _ => HOLE.into(),
         };
-        self.budget = self.budget.saturating_sub(result.len());
+        self.budget = self.budget.saturating_sub(result.len() + largest_result / 64 + disk_work);
         result
     }
 

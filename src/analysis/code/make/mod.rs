@@ -5,7 +5,10 @@ mod parse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Arg, Commands, Context, Finding, finding::HOLE};
+use super::{
+    Arg, Commands, Context, Finding,
+    finding::{HOLE, with_hole},
+};
 use crate::paths;
 
 const USUAL_NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -88,8 +91,7 @@ struct Request {
 impl Request {
     fn parse(args: &[Arg]) -> Self {
         let mut request = Self::default();
-        let mut words =
-            args.iter().map(|arg| if arg.complete { arg.text.into() } else { format!("{}{HOLE}", arg.text) });
+        let mut words = args.iter().map(with_hole);
         while let Some(word) = words.next() {
             if let Some(flag) = FLAGS_WITH_VALUE.into_iter().find(|flag| word.starts_with(flag)) {
                 let attached =

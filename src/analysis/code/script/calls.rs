@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::{
-    MOST_DEPTH, Scan, Site,
+    Language, MOST_DEPTH, Scan, Site,
     cursor::Cursor,
     definitions::skip_type_arguments,
     library::Does,
     names::dirname,
     syntax::Keyword,
     tokens::Kind,
-    value::{Arguments, FrameId, Function, MOST_ITEMS, Value, join_paths},
+    value::{Arguments, FrameId, Function, MOST_ITEMS, Value, few, join_paths},
 };
 use crate::paths;
 
@@ -51,7 +51,7 @@ impl Scan<'_> {
             _ => return None,
         }
         // In TypeScript, `fetch(url: string)` declares a signature.
-        if self.syntax().interpolation == "${" && !arguments.named.is_empty() {
+        if self.is(Language::JavaScript) && !arguments.named.is_empty() {
             return Some(Value::Unknown);
         }
         arguments.positional.splice(0..0, receiver.filter(|_| is_callable));
@@ -111,9 +111,12 @@ impl Scan<'_> {
         }
         match self.results.get(&key).cloned() {
             Some(earlier) if !may_differ => return earlier,
-            Some(_) if !self.may_repeat(function.body.len() + function.parameters.len()) => return Value::Unknown,
-            _ => self.results.insert(key, Value::Unknown),
-        };
+            Some(_) => match self.repeat_budget.checked_sub(function.body.len() + function.parameters.len() + 8) {
+                Some(left) => self.repeat_budget = left,
+                None => return Value::Unknown,
+            },
+            None => drop(self.results.insert(key, Value::Unknown)),
+        }
         let frame = self.new_frame(Some(function.outer));
         self.bind_parameters(function, arguments, frame);
         let is_imported = usize::from(function.unit.origin.level > 0);
@@ -195,14 +198,18 @@ impl Scan<'_> {
                 Value::list(first.first_text().split_whitespace().take(MOST_ITEMS).map(String::from).collect())
             }
             Does::Glue => match (&first, &second) {
-                (Value::List(items), glue) | (glue, Value::List(items)) => glue.map(&|glue| items.borrow().join(glue)),
+                (Value::List(items), glue) | (glue, Value::List(items)) if glue.size() <= 64 => {
+                    glue.map(&|glue| items.borrow().join(glue))
+                }
                 _ => Value::Unknown,
             },
+            Does::Slice if arguments.positional.len() == 2 && matches!(first, Value::List(_)) => {
+                let start = second.first_text().parse().ok();
+                start.map_or(Value::Unknown, |start| Value::list(first.items().into_iter().skip(start).collect()))
+            }
             Does::Append => {
-                let added = arguments.words_from(1);
                 if let Value::List(items) = &first {
-                    let room = MOST_ITEMS.saturating_sub(items.borrow().len());
-                    items.borrow_mut().extend(added.into_iter().take(room));
+                    items.replace(few(arguments.words_from(0), MOST_ITEMS));
                 }
                 Value::Unknown
             }

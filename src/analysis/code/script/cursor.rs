@@ -5,8 +5,9 @@ use std::{cell::OnceCell, ops::Range, rc::Rc};
 use super::{
     library::Library,
     tokens::{Kind, Token, tokenize},
-    value::FrameId,
+    value::{FrameId, UNKNOWN_TEXT},
 };
+use crate::analysis::code::RUNTIME_VALUE;
 
 /// A file, inline code, or a string that is evaluated.
 pub struct Unit {
@@ -152,11 +153,12 @@ impl<'u> Cursor<'u> {
         self.at..self.end
     }
 
-    /// Moves past a string, and gives its value.
+    /// Moves past a string, and gives its value. What the shell put in at run time is a hole.
     pub fn take_text(&mut self) -> String {
         let is_raw = self.kind() != Kind::Text { raw: false };
         let written = self.take_word();
-        if is_raw { written.into() } else { unescape(written) }
+        let text = if is_raw { written.into() } else { unescape(written) };
+        if text.contains(RUNTIME_VALUE) { text.replace(RUNTIME_VALUE, UNKNOWN_TEXT) } else { text }
     }
 }
 

@@ -1,16 +1,12 @@
 //! Walks statements and expressions. Whatever does not fit is passed over, one token at a time.
 
 use super::{
-    MOST_DEPTH, Scan,
+    Language, MOST_DEPTH, Scan,
     cursor::Cursor,
     library::Does,
     syntax::Keyword,
     tokens::Kind,
-    value::{Arguments, MOST_ITEMS, UNKNOWN_TEXT, Value, join_paths},
-};
-use crate::{
-    analysis::code::Found,
-    effects::{Action, Doubt},
+    value::{Arguments, MOST_ITEMS, Value, join_paths},
 };
 
 impl Scan<'_> {
@@ -23,7 +19,7 @@ impl Scan<'_> {
     /// Always moves on.
     pub(super) fn statement(&mut self, cursor: &mut Cursor) -> Value {
         let start = cursor.at;
-        if self.syntax().keyword_arguments_use_equals && cursor.eat(Kind::Newline) {
+        if self.is(Language::Python) && cursor.eat(Kind::Newline) {
             self.unpacking_or_annotation(cursor);
             return Value::Unknown;
         }
@@ -35,20 +31,19 @@ impl Scan<'_> {
     }
 
     pub(super) fn expression(&mut self, cursor: &mut Cursor) -> Value {
-        if self.depth == MOST_DEPTH {
-            if cursor.unit.origin.level == 0 {
-                let what = format!("the code is nested over {MOST_DEPTH} deep");
-                self.report(&cursor.site(""), Found::Action(Action::unknown(Doubt::Limit, what)));
-            }
+        if self.depth == MOST_DEPTH && cursor.unit.origin.level == 0 {
+            self.work_budget = 0;
+        }
+        if self.depth == MOST_DEPTH || self.work_budget == 0 {
             return Value::Unknown;
         }
         self.depth += 1;
         let start = cursor.at;
         let mut value = self.sum(cursor);
-        while cursor.at > start {
+        while cursor.at > start && self.spend(value.size()) {
             let (kind, word) = (cursor.kind(), cursor.word());
             let is_condition = match kind {
-                Kind::Keyword(Keyword::If) if self.syntax().keyword_arguments_use_equals => true,
+                Kind::Keyword(Keyword::If) if self.is(Language::Python) => true,
                 Kind::Or | Kind::Keyword(Keyword::Or) | Kind::Operator | Kind::Question => false,
                 _ => break,
             };
@@ -73,6 +68,7 @@ impl Scan<'_> {
         let mut value = self.chain(cursor);
         while let operator @ (Kind::Plus | Kind::Slash | Kind::Percent) = cursor.kind()
             && cursor.at > start
+            && self.spend(value.size())
         {
             cursor.at += 1;
             let right = self.chain(cursor);
@@ -96,7 +92,7 @@ impl Scan<'_> {
         let is_variable = cursor.word().starts_with('$');
         let Some(mut value) = self.operand(cursor) else { return Value::Unknown };
         let mut receiver = None;
-        loop {
+        while self.spend(value.size()) {
             let key = match cursor.kind() {
                 Kind::Dot if cursor.kind_at(1) == Kind::Name => {
                     cursor.at += 1;
@@ -151,10 +147,11 @@ impl Scan<'_> {
             receiver = Some(std::mem::replace(&mut value, member))
                 .filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
         }
+        Value::Unknown
     }
 
     fn joins_adjacent_strings(&self, value: &Value) -> bool {
-        self.syntax().keyword_arguments_use_equals && matches!(value, Value::Text(_))
+        self.is(Language::Python) && matches!(value, Value::Text(_))
     }
 
     /// `None` if nothing can follow it, as after a statement, or if there is none.
@@ -182,7 +179,7 @@ impl Scan<'_> {
             }
             Kind::Open(bracket) => {
                 let mut items = self.arguments(cursor.enter()).positional;
-                let is_tuple = items.len() > 1 && self.syntax().interpolation != "${";
+                let is_tuple = items.len() > 1 && !self.is(Language::JavaScript);
                 if bracket == b'(' && !is_tuple {
                     return Some(items.pop().unwrap_or_default());
                 }
@@ -207,7 +204,7 @@ impl Scan<'_> {
 
     fn interpolated(&mut self, mut cursor: Cursor) -> Value {
         let mut text = Value::text("");
-        while !cursor.is_done() {
+        while !cursor.is_done() && self.spend(text.size()) {
             let piece = match cursor.kind() {
                 Kind::Text { .. } => Value::text(cursor.take_text()),
                 Kind::Open(_) => self.arguments(cursor.enter()).at(0),
@@ -259,7 +256,7 @@ impl Scan<'_> {
         let is_key = match cursor.kind_at(1) {
             Kind::Colon => true,
             Kind::Arrow => self.syntax().calls_without_parentheses,
-            Kind::Assign => is_argument && self.syntax().keyword_arguments_use_equals,
+            Kind::Assign => is_argument && self.is(Language::Python),
             _ => false,
         };
         if !is_key || !matches!(cursor.kind(), Kind::Name | Kind::Text { .. }) {
@@ -294,7 +291,6 @@ impl Scan<'_> {
             list @ Value::List(_) if is_spread && arguments.positional.len() < MOST_ITEMS => {
                 arguments.positional.extend(list.items().into_iter().map(Value::text));
             }
-            Value::Text(texts) if *texts == [UNKNOWN_TEXT] => arguments.positional.push(Value::Unknown),
             value => arguments.positional.push(value),
         }
     }

@@ -1,20 +1,20 @@
 //! The statements and calls that import a module.
 
 use super::{
-    Scan, Site,
+    Language, Scan, Site,
+    bindings::next_alias,
     cursor::Cursor,
-    definitions::next_alias,
     library::Does,
-    syntax::{Blocks, Keyword},
+    syntax::Keyword,
     tokens::Kind,
     value::{Arguments, Value},
 };
 
 impl Scan<'_> {
     pub(super) fn import(&mut self, cursor: &mut Cursor) {
-        match self.syntax() {
-            syntax if syntax.dot_joins => self.perl_use(cursor),
-            syntax if syntax.blocks == Blocks::Indentation => self.python_import(cursor),
+        match self.syntax().language {
+            Language::Perl => self.perl_use(cursor),
+            Language::Python => self.python_import(cursor),
             _ => self.javascript_import(cursor),
         }
     }
@@ -136,7 +136,7 @@ impl Scan<'_> {
     pub(super) fn import_call(&mut self, does: Does, name: &Value, site: &Site) -> Value {
         let mut module = Value::Unknown;
         for name in name.texts().into_iter().filter(|name| !name.contains(super::HOLE)) {
-            let is_python_name = self.syntax().keyword_arguments_use_equals && !name.ends_with(".py");
+            let is_python_name = self.is(Language::Python) && !name.ends_with(".py");
             if !is_python_name {
                 module = self.specified_module(name, site);
                 continue;

@@ -4,19 +4,21 @@
 //! walked where they are called, so an imported module counts for what is used of it. What a library's function does
 //! comes from a table.
 
+mod bindings;
 mod calls;
+mod commands;
 mod cursor;
 mod deeds;
 mod definitions;
+mod disk;
 mod expressions;
 mod imports;
 mod library;
 mod modules;
 mod names;
+mod network;
 mod strings;
 mod syntax;
-#[cfg(test)]
-mod tests;
 mod tokens;
 mod value;
 
@@ -30,7 +32,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tokens::Kind;
 use value::{Arguments, Function, Value};
 
-use super::{Context, Entry, Finding, Found, Language, finding::HOLE};
+use super::{Arg, Context, Entry, Finding, Found, Language, finding::HOLE};
 use crate::{
     effects::{Action, Doubt, Source},
     paths,
@@ -38,12 +40,16 @@ use crate::{
 
 /// Expressions within expressions, counted through calls and imports.
 const MOST_DEPTH: usize = 128;
-const MOST_FINDINGS: usize = 2000;
-/// The tokens that may be walked again, for functions that are called with other arguments and for evaluated strings.
+/// The tokens that may be walked again, for functions that are called with other arguments.
 const REPEAT_BUDGET: usize = 200_000;
+/// Roughly the bytes that may be copied while values are worked out. Only code made to blow up gets near it.
+const WORK_BUDGET: usize = 64 << 20;
 
 struct Scan<'a> {
     context: &'a Context<'a>,
+    /// The words that the code is given.
+    args: &'a [Arg<'a>],
+    is_inline: bool,
     library: &'static Library,
     findings: Vec<Finding>,
     frames: Vec<Frame>,
@@ -65,12 +71,13 @@ struct Scan<'a> {
     /// How many calls of imported functions are under way.
     imported_calls: usize,
     repeat_budget: usize,
+    work_budget: usize,
     depth: usize,
 }
 
-pub(super) fn scan(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
+pub(super) fn scan(language: Language, entry: Entry, args: &[Arg], context: &Context) -> Vec<Finding> {
     let Some(library) = library_of(language) else { return Vec::new() };
-    let mut scan = Scan::new(library, context);
+    let mut scan = Scan::new(library, matches!(entry, Entry::Inline(_)), args, context);
     match entry {
         Entry::Inline(text) => scan.run_inline(text),
         Entry::File(path) => scan.run_file(path),
@@ -82,6 +89,10 @@ pub(super) fn scan(language: Language, entry: Entry, context: &Context) -> Vec<F
             scan.construct(class, &Arguments::default());
         }
         scan.invoke(&function, &Arguments::default());
+    }
+    if scan.work_budget == 0 {
+        let what = "the code is too large or too deeply nested to be read before it runs";
+        scan.findings.push(Found::Action(Action::unknown(Doubt::Limit, what)).into());
     }
     scan.findings
 }
@@ -123,10 +134,12 @@ fn library_of(language: Language) -> Option<&'static Library> {
 }
 
 impl<'a> Scan<'a> {
-    fn new(library: &'static Library, context: &'a Context<'a>) -> Self {
+    fn new(library: &'static Library, is_inline: bool, args: &'a [Arg<'a>], context: &'a Context<'a>) -> Self {
         let known = |text: Option<&str>| text.map_or(Value::Unknown, Value::text);
         Self {
             context,
+            args,
+            is_inline,
             library,
             findings: Vec::new(),
             frames: Vec::new(),
@@ -141,6 +154,7 @@ impl<'a> Scan<'a> {
             entry_functions: Vec::new(),
             imported_calls: 0,
             repeat_budget: REPEAT_BUDGET,
+            work_budget: WORK_BUDGET,
             depth: 0,
         }
     }
@@ -158,21 +172,20 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Whether `tokens` more may be walked a second time.
-    fn may_repeat(&mut self, tokens: usize) -> bool {
-        let left = self.repeat_budget.checked_sub(tokens + 8);
-        self.repeat_budget = left.unwrap_or(self.repeat_budget);
-        left.is_some()
+    fn is(&self, language: Language) -> bool {
+        self.syntax().language == language
+    }
+
+    /// Whether the work may be done. Once the budget is used up the scan ends, and the code is refused.
+    fn spend(&mut self, work: usize) -> bool {
+        self.work_budget = self.work_budget.saturating_sub(work);
+        self.work_budget > 0
     }
 
     fn report(&mut self, site: &Site, what: Found) {
-        let count = self.findings.len();
-        if count > MOST_FINDINGS || self.findings.iter().any(|finding| finding.what == what) {
+        if !self.spend(self.findings.len() * 8) || self.findings.iter().any(|finding| finding.what == what) {
             return;
         }
-        let too_many =
-            || Action::unknown(Doubt::Limit, format!("the code names over {MOST_FINDINGS} files and commands"));
-        let what = if count == MOST_FINDINGS { Found::Action(too_many()) } else { what };
         let source = Source {
             file: site.unit.origin.path.clone(),
             line: site.unit.line_of(site.token),

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Scan, Site,
+    Language, Scan, Site,
     cursor::{Cursor, Origin, Unit},
-    library::Dialect,
+    library::{Dialect, GLOBAL},
     value::{FrameId, Value},
 };
 use crate::{
@@ -84,7 +84,7 @@ impl Scan<'_> {
         self.start_in(self.context.dir);
         let unit = Unit::new("", Origin::default(), self.library);
         let site = Site { unit: &unit, token: 0, frame: self.new_frame(None), name: "import" };
-        if !self.syntax().keyword_arguments_use_equals {
+        if !self.is(Language::Python) {
             self.specified_module(&name.replace("::", "/"), &site);
             return;
         }
@@ -120,7 +120,7 @@ impl Scan<'_> {
         let unit = Unit::new(text, origin, self.library);
         self.units.push(unit.clone());
         let module = self.new_frame(None);
-        if self.syntax().interpolation == "${" {
+        if self.is(Language::JavaScript) {
             self.define(module, "exports", Value::Object(frame));
             self.define(frame, "exports", Value::Object(frame));
             self.define(frame, "module", Value::Object(module));
@@ -184,7 +184,11 @@ impl Scan<'_> {
     fn library_module(&mut self, name: &str) -> Value {
         let is_fake = !name.is_empty() && self.library.dialect.network_fakes.split(' ').any(|fake| fake == name);
         self.network_is_faked |= is_fake;
-        if !name.is_empty() && self.library.is_owner(name) { Value::Library(name.into()) } else { Value::Unknown }
+        match name {
+            "builtins" => Value::Library(GLOBAL.into()),
+            _ if name != GLOBAL && self.library.is_owner(name) => Value::Library(name.into()),
+            _ => Value::Unknown,
+        }
     }
 
     /// The project's module at this path, which may lack its suffix. One that is not read is [`Value::Unknown`].
@@ -198,8 +202,7 @@ impl Scan<'_> {
         let frame = self.new_frame(None);
         let Some((path, size)) = self.find_file(stem, &[]) else {
             // A folder is a package even without a file of its own.
-            let is_package =
-                self.syntax().interpolation != "${" && self.context.files.kind(stem) == Some(FileKind::Dir);
+            let is_package = !self.is(Language::JavaScript) && self.context.files.kind(stem) == Some(FileKind::Dir);
             return self.modules.seen.entry(stem.into()).or_insert(is_package.then_some(Value::Object(frame))).clone();
         };
         let origin = Origin { path: Some(path), level: site.unit.origin.level + 1, lines_before: 0 };

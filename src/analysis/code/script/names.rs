@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Scan,
+    HOLE, Language, Scan,
     cursor::Cursor,
     library::{ANY, Does, ENVIRONMENT, GLOBAL, Known, TEXT},
-    value::{FrameId, Value},
+    value::{FrameId, MOST_ITEMS, UNKNOWN_TEXT, Value},
 };
-use crate::paths;
+use crate::{analysis::code::finding::with_hole, paths};
 
 const MOST_ENCLOSING_FRAMES: usize = 32;
 
@@ -37,11 +37,11 @@ impl Scan<'_> {
     /// Gives `frame` every name of `source`: a base class, or a module after `import *`.
     pub(super) fn adopt(&mut self, frame: FrameId, source: &Value, cursor: &Cursor) {
         match source {
-            Value::Object(source) if self.may_repeat(self.frames[*source].names.len()) => {
+            Value::Object(source) if self.spend(self.frames[*source].names.len() * 64) => {
                 let names = self.frames[*source].names.clone();
                 self.frames[frame].names.extend(names.into_iter().filter(|(name, _)| name != "__name__"));
             }
-            Value::Library(owner) if self.may_repeat(64) => {
+            Value::Library(owner) if self.spend(4096) => {
                 for name in self.library.members_of(owner) {
                     let member = self.member(source, name, cursor);
                     self.define(frame, name, member);
@@ -140,6 +140,15 @@ impl Scan<'_> {
             Known::WorkingDir => self.dir.clone(),
             Known::ThisFile => file(),
             Known::ThisDir => file().map(&dirname),
+            Known::Arguments => {
+                let program_names = match self.syntax().language {
+                    Language::Ruby | Language::Perl => 0,
+                    Language::JavaScript if !self.is_inline => 2,
+                    _ => 1,
+                };
+                let words = self.args.iter().take(MOST_ITEMS).map(with_hole);
+                Value::list(std::iter::repeat_n(UNKNOWN_TEXT.into(), program_names).chain(words).collect())
+            }
             Known::Library(name) => Value::Library(name.into()),
             Known::Text(text) => Value::text(text),
         }
@@ -148,7 +157,7 @@ impl Scan<'_> {
 
 pub fn dirname(path: &str) -> String {
     match paths::parent(path) {
-        _ if paths::name(path).contains(super::HOLE) => super::value::UNKNOWN_TEXT.into(),
+        _ if paths::name(path).contains(HOLE) => UNKNOWN_TEXT.into(),
         Some(parent) => parent.into(),
         None => ".".into(),
     }

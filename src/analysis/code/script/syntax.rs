@@ -1,7 +1,11 @@
-//! How each language is spelt. The tokenizer and the walk have no other knowledge of it.
+//! How each language is spelt.
+
+use crate::programs::Language;
 
 /// Lists of words are separated by spaces.
 pub struct Syntax {
+    /// For the few rules that only one language has.
+    pub language: Language,
     pub line_comments: &'static [&'static str],
     /// One that begins with `=` or `_` counts only at the start of a line.
     pub block_comments: &'static [(&'static str, &'static str)],
@@ -22,8 +26,6 @@ pub struct Syntax {
     pub dot_joins: bool,
     pub blocks: Blocks,
     pub calls_without_parentheses: bool,
-    /// How a keyword argument or an entry of a map is written.
-    pub keyword_arguments_use_equals: bool,
     pub keywords: &'static [(Keyword, &'static str)],
 }
 
@@ -83,6 +85,7 @@ const SHELL_LIKE_QUOTES: &[Quote] =
     &[quote("'", Quoted::Plain, true), quote("\"", Quoted::Interpolated, true), quote("`", Quoted::Command, true)];
 
 pub static PYTHON: Syntax = Syntax {
+    language: Language::Python,
     line_comments: &["#"],
     block_comments: &[],
     quotes: &[
@@ -100,7 +103,6 @@ pub static PYTHON: Syntax = Syntax {
     dot_joins: false,
     blocks: Blocks::Indentation,
     calls_without_parentheses: false,
-    keyword_arguments_use_equals: true,
     keywords: &[
         (Keyword::Function, "def"),
         (Keyword::Lambda, "lambda"),
@@ -118,6 +120,7 @@ pub static PYTHON: Syntax = Syntax {
 };
 
 pub static JAVASCRIPT: Syntax = Syntax {
+    language: Language::JavaScript,
     line_comments: &["//", "#!"],
     block_comments: &[("/*", "*/")],
     quotes: &[
@@ -134,7 +137,6 @@ pub static JAVASCRIPT: Syntax = Syntax {
     dot_joins: false,
     blocks: Blocks::Braces,
     calls_without_parentheses: false,
-    keyword_arguments_use_equals: false,
     keywords: &[
         (Keyword::Function, "function"),
         (Keyword::Class, "class"),
@@ -151,6 +153,7 @@ pub static JAVASCRIPT: Syntax = Syntax {
 };
 
 pub static RUBY: Syntax = Syntax {
+    language: Language::Ruby,
     line_comments: &["#"],
     block_comments: &[("=begin", "\n=end"), ("__END__", "\0")],
     quotes: SHELL_LIKE_QUOTES,
@@ -171,7 +174,6 @@ pub static RUBY: Syntax = Syntax {
     dot_joins: false,
     blocks: Blocks::Indentation,
     calls_without_parentheses: true,
-    keyword_arguments_use_equals: false,
     keywords: &[
         (Keyword::Function, "def"),
         (Keyword::Class, "class module"),
@@ -183,6 +185,7 @@ pub static RUBY: Syntax = Syntax {
 };
 
 pub static PERL: Syntax = Syntax {
+    language: Language::Perl,
     line_comments: &["#"],
     block_comments: &[
         ("=pod", "\n=cut"),
@@ -214,7 +217,6 @@ pub static PERL: Syntax = Syntax {
     dot_joins: true,
     blocks: Blocks::Braces,
     calls_without_parentheses: true,
-    keyword_arguments_use_equals: false,
     keywords: &[
         (Keyword::Function, "sub"),
         (Keyword::Variable, "my our local"),
@@ -226,6 +228,7 @@ pub static PERL: Syntax = Syntax {
 };
 
 pub static PHP: Syntax = Syntax {
+    language: Language::Php,
     line_comments: &["//", "#"],
     block_comments: &[("/*", "*/"), ("?>", "<?")],
     quotes: SHELL_LIKE_QUOTES,
@@ -238,7 +241,6 @@ pub static PHP: Syntax = Syntax {
     dot_joins: true,
     blocks: Blocks::Braces,
     calls_without_parentheses: true,
-    keyword_arguments_use_equals: false,
     keywords: &[
         (Keyword::Function, "function"),
         (Keyword::Class, "class trait"),

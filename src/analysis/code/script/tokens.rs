@@ -6,7 +6,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Blocks, Keyword, Syntax};
+use super::{
+    Language,
+    syntax::{Blocks, Keyword, Syntax},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -196,7 +199,7 @@ impl Lexer<'_> {
         self.at = start;
         self.at += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         let in_expression = self.open.last().is_some_and(|&opener| {
-            self.tokens[opener].kind != Kind::Open(b'{') || self.syntax.keyword_arguments_use_equals
+            self.tokens[opener].kind != Kind::Open(b'{') || self.syntax.language == Language::Python
         });
         let goes_on = matches!(self.last(), Kind::Dot | Kind::Plus | Kind::Or | Kind::Assign | Kind::Arrow);
         let chains = matches!(self.rest(), [b'.', b'a'..=b'z', ..] | [b'-', b'>', ..]);
@@ -236,7 +239,9 @@ impl Lexer<'_> {
             [b'$', b'\'' | b'"' | b'`' | b'#' | b'/' | b'?' | b'!', ..] if self.syntax.calls_without_parentheses => {
                 length = 2;
             }
-            rest if self.syntax.interpolation == "#{" && matches!(rest.get(length), Some(b'?' | b'!')) => length += 1,
+            rest if self.syntax.language == Language::Ruby && matches!(rest.get(length), Some(b'?' | b'!')) => {
+                length += 1
+            }
             _ => {}
         }
         let keyword = self.text.get(self.at..self.at + length).and_then(|word| self.keywords.get(word));

@@ -6,8 +6,8 @@ use super::{HOLE, Unit, library::Does};
 
 pub const UNKNOWN_TEXT: &str = "\0";
 
-/// Texts that are put together are cut here, so that doubling one cannot fill the memory.
-const LONGEST_TEXT: usize = 8192;
+/// What one value may hold, so that doubling it cannot fill the memory.
+const LONGEST_TEXT: usize = 32 << 10;
 const MOST_ALTERNATIVES: usize = 32;
 pub const MOST_ITEMS: usize = 256;
 
@@ -50,21 +50,31 @@ pub struct Arguments {
 
 impl Value {
     pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(Rc::new([text.into()]))
+        let text = text.into();
+        if text == UNKNOWN_TEXT { Self::Unknown } else { Self::Text(Rc::new([bounded(text)])) }
     }
 
-    pub fn list(mut items: Vec<String>) -> Self {
-        items.truncate(MOST_ITEMS);
-        Self::List(Rc::new(RefCell::new(items)))
+    pub fn list(items: Vec<String>) -> Self {
+        Self::List(Rc::new(RefCell::new(few(items, MOST_ITEMS))))
     }
 
     pub fn any_of(texts: impl IntoIterator<Item = String>) -> Self {
-        let texts: Vec<String> = texts.into_iter().take(MOST_ALTERNATIVES).collect();
+        let texts = few(texts, MOST_ALTERNATIVES);
         if texts.iter().all(|text| text == UNKNOWN_TEXT) { Self::Unknown } else { Self::Text(texts.into()) }
     }
 
     pub fn is_known(&self) -> bool {
         !matches!(self, Self::Unknown)
+    }
+
+    /// Roughly the bytes that a copy of it takes.
+    pub fn size(&self) -> usize {
+        let of = |texts: &[String]| texts.iter().map(|text| text.len() + 16).sum();
+        match self {
+            Self::Text(texts) => of(texts),
+            Self::List(items) => of(&items.borrow()),
+            _ => 0,
+        }
     }
 
     /// Each text that it may be. Never empty.
@@ -90,7 +100,7 @@ impl Value {
     pub fn items(&self) -> Vec<String> {
         match self {
             Self::List(items) => items.borrow().clone(),
-            _ => vec![bounded(self.first_text().into())],
+            _ => vec![self.first_text().into()],
         }
     }
 
@@ -150,6 +160,20 @@ impl Value {
 /// `tail` below `head`. Unless `restarts`, an absolute tail is taken as a relative one, as Node's `path.join` does.
 pub fn join_paths(head: &str, tail: &str, restarts: bool) -> String {
     if head.is_empty() || (restarts && tail.starts_with('/')) { tail.into() } else { format!("{head}/{tail}") }
+}
+
+/// As many of the texts as one value may hold.
+pub fn few(texts: impl IntoIterator<Item = String>, most: usize) -> Vec<String> {
+    let mut bytes = 0;
+    texts
+        .into_iter()
+        .take(most)
+        .take_while(|text| {
+            let has_room = bytes < LONGEST_TEXT;
+            bytes += text.len();
+            has_room
+        })
+        .collect()
 }
 
 fn bounded(mut text: String) -> String {

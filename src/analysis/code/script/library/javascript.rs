@@ -70,6 +70,7 @@ pub static JAVASCRIPT: Dialect = Dialect {
         (TEXT, "split", Split),
         (TEXT, "join", Glue),
         (TEXT, "push", Append),
+        (TEXT, "slice", Slice),
         (TEXT, "forEach map", Each),
         (ENVIRONMENT, "get", Variable),
         ("process Bun Deno import.meta", "env", Is(Library(ENVIRONMENT))),
@@ -83,5 +84,6 @@ pub static JAVASCRIPT: Dialect = Dialect {
         ("import.meta", "url filename path", Is(ThisFile)),
         ("import.meta", "dirname dir", Is(ThisDir)),
         ("process", "execPath", Is(Text("node"))),
+        ("process Bun", "argv", Is(Arguments)),
     ],
 };

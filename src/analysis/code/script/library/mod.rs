@@ -101,6 +101,8 @@ pub enum Does {
     /// Joins a list with a separator, in whichever order they come.
     Glue,
     Append,
+    /// A list from an index on.
+    Slice,
     /// Calls its second argument with each item of the first.
     Each,
     /// The member of the first argument that the second names.
@@ -119,6 +121,8 @@ pub enum Known {
     WorkingDir,
     ThisFile,
     ThisDir,
+    /// The words that the code is given.
+    Arguments,
     /// Another name of this part of the library.
     Library(&'static str),
     Text(&'static str),

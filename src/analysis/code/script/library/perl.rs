@@ -44,5 +44,6 @@ pub static PERL: Dialect = Dialect {
         ("$FindBin", "Bin RealBin", Is(ThisDir)),
         (GLOBAL, "__FILE__", Is(ThisFile)),
         (TEXT, "child", Join),
+        (GLOBAL, "$ARGV @ARGV", Is(Arguments)),
     ],
 };

@@ -35,5 +35,6 @@ pub static PHP: Dialect = Dialect {
         (GLOBAL, "getcwd", Is(WorkingDir)),
         (GLOBAL, "__FILE__", Is(ThisFile)),
         (GLOBAL, "__DIR__", Is(ThisDir)),
+        (GLOBAL, "$argv", Is(Arguments)),
     ],
 };

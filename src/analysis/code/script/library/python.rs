@@ -74,8 +74,6 @@ pub static PYTHON: Dialect = Dialect {
         ("importlib", "import_module", Import),
         ("runpy", "run_module run_path", Import),
         ("sys.path site", "insert append addsitedir", AddModuleRoot),
-        ("builtins", "eval exec", Eval),
-        ("builtins", "open", Open),
         ("unittest.mock mock", "patch", Mock),
         ("unittest.mock.patch mock.patch", "object", Mock),
         (ANY, "setattr", Mock),
@@ -97,6 +95,7 @@ pub static PYTHON: Dialect = Dialect {
         (GLOBAL, "getattr", Member),
         ("os", "getenv", Variable),
         (ENVIRONMENT, "get", Variable),
+        (GLOBAL, "__builtins__", Is(Library(GLOBAL))),
         ("os", "environ", Is(Library(ENVIRONMENT))),
         ("pathlib.Path", "home", Is(Home)),
         ("pathlib.Path os", "cwd getcwd", Is(WorkingDir)),
@@ -104,5 +103,6 @@ pub static PYTHON: Dialect = Dialect {
         (GLOBAL, "__file__", Is(ThisFile)),
         ("sys", "executable", Is(Text("python3"))),
         ("os", "O_WRONLY O_RDWR O_CREAT O_APPEND O_TRUNC", Is(Text("w"))),
+        ("sys", "argv", Is(Arguments)),
     ],
 };

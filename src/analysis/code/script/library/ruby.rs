@@ -47,5 +47,6 @@ pub static RUBY: Dialect = Dialect {
         ("Dir", "pwd", Is(WorkingDir)),
         (GLOBAL, "__FILE__", Is(ThisFile)),
         (GLOBAL, "__dir__", Is(ThisDir)),
+        (GLOBAL, "ARGV", Is(Arguments)),
     ],
 };

@@ -1,1 +1,0 @@
-//! The scan on code of any shape.
