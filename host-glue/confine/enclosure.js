@@ -70,6 +70,7 @@ export class Enclosure {
    * @param {Guard} guard
    * @param {string[]} runner
    * @param {() => Promise<Report>} trial
+   * @returns {Promise<Report>}
    */
   open(guard, runner, trial) {
     const report = this.#opening.then(async () => {

@@ -1,4 +1,5 @@
 use expect_test::expect;
+use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 
 use super::{Exposure::*, *};
@@ -258,4 +259,16 @@ fn variables_from_a_dotenv_file_go_however_it_was_saved() {
         assert_eq!(case.profile().unset, ["REGION"], "{text:?}");
     }
     assert!(Case::new(json!({ "programsMayRead": [".env"] })).env("REGION", "north").profile().unset.is_empty());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_from_the_machine_lifts_a_mask(text in "(LISTEN|/ws|/home/user|/\\.env|\\.\\.|[ /.:=*0-9é\n]){0,40}") {
+        let mut case = Case::new(json!({})).env("PATH", &text).env("SSH_AUTH_SOCK", &text).env("GOCACHE", &text);
+        case.files.file("/ws/.env", &text);
+        case.session.listeners = text;
+        case.shows(&[("/ws/.env", RefusedFile), ("/home/user/.ssh/id_rsa", EmptyFolder)]);
+    }
 }
