@@ -34,7 +34,9 @@ impl Planner<'_> {
         if self.needs.transparent {
             return;
         }
-        let in_workspace = match &self.scan.hidden_files {
+        // A checkpoint looks only at the protected folders.
+        let scanned = self.scan.hidden_files.as_ref().filter(|_| scope.protected_root(&scope.workspace).is_some());
+        let in_workspace = match scanned {
             Some(seen) => seen.iter().filter(|path| hidden.covers(path, files)).cloned().collect(),
             None => find_hidden(scope, hidden, files),
         };
