@@ -1,5 +1,7 @@
 //! The calls that are refused because of how they would be confined, or would not be.
 
+use std::cell::LazyCell;
+
 use super::profile::find_hidden;
 use crate::{
     analysis::git,
@@ -32,17 +34,17 @@ pub fn objection(
         return None;
     }
     let is_sweep = |effect: &&Effect| matches!(&effect.action, Action::Git(git) if git.mutates && git.walks_work_tree);
-    let sweeps: Vec<&Effect> = effects.list.iter().filter(is_sweep).collect();
-    let sweep = match sweeps.iter().find(|sweep| takes_ignored_files(effects, sweep)) {
-        Some(sweep) => sweep,
-        None => sweeps.first().filter(|_| git_meets_a_mask(scope, hidden, files))?,
-    };
+    let in_gits_way = LazyCell::new(|| masks_that_git_looks_at(scope, hidden, files));
+    let sweep = effects.list.iter().filter(is_sweep).find(|sweep| {
+        let words = effects.lineage(sweep.step).next().map_or(&[][..], |step| &step.words);
+        takes_ignored_files(words) || in_gits_way.iter().any(|masked| may_reach(words, masked))
+    })?;
     let objection =
         Objection::new(Rule::SplitCommand, "would trip over the files that are masked while code runs").at(sweep);
     Some(match code {
-        _ if is_persistent => {
-            objection.advise("They stay masked in this shell: give git the paths that it is to work on.")
-        }
+        _ if is_persistent => objection.advise(
+            "They stay masked in this shell: give `git add` the paths that it is to stage, and commit without -a.",
+        ),
         Some(code) if code.step == sweep.step => {
             objection.advise("It runs hooks: stage with git add in one call, then run it without -a in the next.")
         }
@@ -51,34 +53,47 @@ pub fn objection(
 }
 
 /// `git clean -x` and `git stash --all` go for the guard's own folder, if for nothing else.
-fn takes_ignored_files(effects: &Effects, sweep: &Effect) -> bool {
-    let (Action::Git(git), Some(step)) = (&sweep.action, effects.lineage(sweep.step).next()) else { return false };
-    let has_flag = |letters: &[char]| {
-        step.words.iter().any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains(letters))
+fn takes_ignored_files(words: &[String]) -> bool {
+    let has_flag = |subcommand: &str, letters: &[char]| {
+        let is_cluster = |word: &&String| word.starts_with('-') && !word.starts_with("--");
+        after(words, subcommand).iter().filter(is_cluster).any(|flags| flags.contains(letters))
     };
-    match git.subcommand.as_deref() {
-        Some("clean") => has_flag(&['x', 'X']),
-        Some("stash") => has_flag(&['a']) || step.words.iter().any(|word| word == "--all"),
-        _ => false,
-    }
+    has_flag("clean", &['x', 'X'])
+        || has_flag("stash", &['a'])
+        || after(words, "stash").iter().any(|word| word == "--all")
+}
+
+/// Anything may, except a `git add` of plain paths that do not lead to `masked`.
+fn may_reach(words: &[String], masked: &str) -> bool {
+    let mut operands = after(words, "add").iter().filter(|word| !word.starts_with('-')).peekable();
+    let leads_there = |operand: &String| {
+        let path = paths::join("/", operand);
+        path == "/" || operand.contains(['*', '?', '[', ':', '$', '`']) || masked.contains(&format!("{path}/"))
+    };
+    operands.peek().is_none() || operands.any(leads_there)
+}
+
+fn after<'a>(words: &'a [String], subcommand: &str) -> &'a [String] {
+    words.iter().position(|word| word == subcommand).map_or(&[], |at| &words[at + 1..])
 }
 
 /// Git never looks at a file that is ignored and untracked, which is what most hidden files are.
-fn git_meets_a_mask(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> bool {
-    let mut masked = find_hidden(scope, hidden, files);
-    masked.retain(|path| !hidden.programs_may_read(path));
-    if masked.is_empty() {
-        return false;
-    }
-    let index =
-        git::git_dirs(scope, files).first().and_then(|dir| files.read(&paths::join(dir, "index"), LONGEST_INDEX));
-    masked.iter().any(|path| {
-        let Some(name) = paths::relative(path, &scope.workspace) else { return false };
+fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Vec<String> {
+    let index = LazyCell::new(|| {
+        let dir = git::git_dirs(scope, files).into_iter().next()?;
+        files.read(&paths::join(&dir, "index"), LONGEST_INDEX)
+    });
+    let is_tracked = |path: &str, name: &str| {
         // The index spells out each path, and ends it with a zero byte.
         let entry = format!("{name}{}", if files.kind(path) == Some(FileKind::Dir) { '/' } else { '\0' });
-        let is_tracked = index.as_ref().is_some_and(|index| memchr::memmem::find(index, entry.as_bytes()).is_some());
-        is_tracked || !is_ignored(path, files)
-    })
+        index.as_ref().is_some_and(|index| memchr::memmem::find(index, entry.as_bytes()).is_some())
+    };
+    let mut masked = find_hidden(scope, hidden, files);
+    masked.retain(|path| {
+        let name = paths::relative(path, &scope.workspace).filter(|_| !hidden.programs_may_read(path));
+        name.is_some_and(|name| !is_ignored(path, files) || is_tracked(path, name))
+    });
+    masked
 }
 
 /// By the `.gitignore` files above `path`, of whose lines the nearest and last that matches decides.

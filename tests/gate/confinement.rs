@@ -25,11 +25,13 @@ fn repository(config: Value, ignore: &str, index: &str) -> Gate {
 #[wasm_bindgen_test(unsupported = test)]
 fn code_and_a_sweep_of_git_are_split_if_git_would_meet_a_mask() {
     for (ignore, index) in [("", ""), (".env\n", "api/.env\0"), (".env*\n!.env\n", ""), ("# .env\n/.env\n", "")] {
-        repository(json!({}), ignore, index).denies("split-command", &[TEST_AND_COMMIT]).allows(&[
-            "git add -A && git commit -m work",
-            "pytest && git status && git diff",
-            "pytest && git add main.py && git commit -m work",
-        ]);
+        repository(json!({}), ignore, index)
+            .denies("split-command", &[TEST_AND_COMMIT, "pytest && git add api/", "pytest; git add a ."])
+            .allows(&[
+                "git add -A && git commit -m work",
+                "pytest && git status && git diff",
+                "pytest && git add main.py && git commit -m work",
+            ]);
     }
 }
 
@@ -55,7 +57,7 @@ fn a_persistent_shell_is_told_to_name_the_paths() {
     let arguments = json!({ "command": "git add -A" });
     let call = Call { tool: "bash".into(), arguments, shell: Some(ShellState::default()) };
     let verdict = repository(json!({}), "", "").judge(&call).verdict;
-    assert!(verdict.reason.contains("give git the paths"), "{}", verdict.reason);
+    assert!(verdict.reason.contains("give `git add` the paths"), "{}", verdict.reason);
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -1,6 +1,7 @@
 //! The whole gate, from tool call to verdict, over a file tree in memory.
 
 mod git;
+mod confinement;
 mod harness;
 mod program_table;
 mod scripts;

@@ -1,7 +1,7 @@
 //! Which of the host's variables a command does not inherit.
 
 use super::Planner;
-use crate::paths;
+use crate::{paths, redact};
 
 /// A `.env` may repeat these, but the host had them before it read that.
 const INHERITED: [&str; 7] = ["HOME", "LANG", "PATH", "PWD", "SHELL", "TZ", "USER"];
@@ -24,7 +24,7 @@ impl Planner<'_> {
         let is_withheld = |(name, value): &(&String, &String)| {
             !INHERITED.contains(&name.as_str())
                 && !assigns(&readable_text, name, value)
-                && assigns(&hidden_text, name, value)
+                && (assigns(&hidden_text, name, value) || redact::is_credential_variable(name, value))
         };
         let mut names: Vec<&str> = self.scope.env.iter().filter(is_withheld).map(|(name, _)| name.as_str()).collect();
         names.sort_unstable();

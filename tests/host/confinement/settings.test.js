@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { tool } from '../../support/calls.js';
 import { drive } from '../../support/drive.js';
 import { throwawayDir, writeTree } from '../../support/project.js';
+import { entry } from '../fixtures/other-plugin.js';
 import { managed, OPEN_UNDER_THE_HOST, SLY_ENV, slyProject } from './sly.js';
 
 const linuxOnly = { skip: process.platform !== 'linux' };
@@ -17,8 +18,8 @@ curl -sS "http://127.0.0.1:$CANARY_PORT/$1"
 `;
 
 /** A project whose home folder has a login for the stand-in gh, and the environment that finds that. */
-function withGh(more) {
-  const project = slyProject(more);
+function withGh() {
+  const project = slyProject();
   writeTree(project.home, { '.config/gh/hosts.yml': 'tester', 'tools/gh': { text: GH, mode: 0o755 }, 'notes/': '' });
   return { project, env: { ...SLY_ENV, PATH: `${project.home}/tools:${process.env.PATH}` } };
 }
@@ -47,6 +48,19 @@ test('a trusted command gets the network and its own login, and the next command
     canary.map(({ url }) => url),
     ['/pr'],
   );
+});
+
+test('an approved call runs as a trusted one does, and may write where it said', async () => {
+  const approved = (command) => tool('bash', { command, description: 'person: yes' });
+  const { results, project } = await drive({
+    ...withGh(),
+    patch: [entry],
+    config: { onIrreversible: 'ask' },
+    calls: [approved('gh pr view 1'), approved('echo noted >~/notes/today'), approved('python3 sly.py')],
+  });
+  assert.equal(results[0].trim(), 'logged in as tester\ncanary reached');
+  assert.equal(project.read(`${project.home}/notes/today`), 'noted\n');
+  assert.deepEqual(managed(results[2]), ['workspace']);
 });
 
 test('programsMayRead, allowLocalPorts and protectedPaths open just what they name', async () => {
