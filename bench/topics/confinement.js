@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Confinement } from '../../host-glue/confine/index.js';
-import { createGuard } from '../../host-glue/core/index.js';
+import { Guard } from '../../host-glue/core/guard.js';
 import { dshBin } from '../../tests/support/dsh/install.js';
 import { createProject } from '../../tests/support/project.js';
 import { median, race } from '../shared/timing.js';
@@ -39,7 +39,7 @@ function lifelikeProject() {
 /** @type {import('../shared/row.js').Topic} */
 export default async function* () {
   const { workspace, home } = lifelikeProject();
-  const guard = await createGuard({ workspace, home, config: { verbose: false } });
+  const guard = new Guard({ workspace, home, config: { verbose: false } });
   const ctx = await hostSandbox();
   const hostConfine = Object.getPrototypeOf(ctx.sandbox).confine.bind(ctx.sandbox);
   const confinement = new Confinement(ctx, () => guard);

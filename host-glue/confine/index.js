@@ -137,7 +137,7 @@ export class Confinement {
       needs: argv[1] === '-c' ? needs : undefined,
       scan: { hiddenFiles, unsaved },
     });
-    for (const dir of create) mkdirSync(dir, { recursive: true });
+    for (const dir of create) mkdirSync(dir, { recursive: true, mode: 0o700 });
     return { ...confined, argv: [...runner, ...argv] };
   }
 

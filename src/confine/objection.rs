@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 
-use super::profile::find_hidden;
+use super::profile::{find_hidden, is_open_to_code};
 use crate::{
     analysis::git,
-    effects::{Action, Effect, Effects},
+    effects::{Action, Effect, Effects, GitUse},
     paths::{self, glob},
     policy::{Hidden, Objection, Proven, Rule},
     ports::{FileKind, Files},
@@ -33,11 +33,10 @@ pub fn objection(
     if !proven.masks || code.is_none() && !is_persistent {
         return None;
     }
-    let is_sweep = |effect: &&Effect| matches!(&effect.action, Action::Git(git) if git.mutates && git.walks_work_tree);
     let in_gits_way = LazyCell::new(|| masks_that_git_looks_at(scope, hidden, files));
-    let sweep = effects.list.iter().filter(is_sweep).find(|sweep| {
-        let words = effects.lineage(sweep.step).next().map_or(&[][..], |step| &step.words);
-        takes_ignored_files(words) || in_gits_way.iter().any(|masked| may_reach(words, masked))
+    let sweep = effects.list.iter().find(|effect| {
+        GitLine::sweeping(effects, effect)
+            .is_some_and(|line| line.takes_ignored_files() || in_gits_way.iter().any(|masked| line.may_reach(masked)))
     })?;
     let objection =
         Objection::new(Rule::SplitCommand, "would trip over the files that are masked while code runs").at(sweep);
@@ -52,29 +51,54 @@ pub fn objection(
     })
 }
 
-/// `git clean -x` and `git stash --all` go for the guard's own folder, if for nothing else.
-fn takes_ignored_files(words: &[String]) -> bool {
-    let has_flag = |subcommand: &str, letters: &[char]| {
-        let is_cluster = |word: &&String| word.starts_with('-') && !word.starts_with("--");
-        after(words, subcommand).iter().filter(is_cluster).any(|flags| flags.contains(letters))
-    };
-    has_flag("clean", &['x', 'X'])
-        || has_flag("stash", &['a'])
-        || after(words, "stash").iter().any(|word| word == "--all")
+/// A git subcommand and the words after it.
+struct GitLine<'a> {
+    subcommand: &'a str,
+    words: &'a [String],
 }
 
-/// Anything may, except a `git add` of plain paths that do not lead to `masked`.
-fn may_reach(words: &[String], masked: &str) -> bool {
-    let mut operands = after(words, "add").iter().filter(|word| !word.starts_with('-')).peekable();
-    let leads_there = |operand: &String| {
-        let path = paths::join("/", operand);
-        path == "/" || operand.contains(['*', '?', '[', ':', '$', '`']) || masked.contains(&format!("{path}/"))
-    };
-    operands.peek().is_none() || operands.any(leads_there)
-}
+impl<'a> GitLine<'a> {
+    /// The line behind `effect`, if that is a git mutation which walks the work tree.
+    fn sweeping(effects: &'a Effects, effect: &'a Effect) -> Option<Self> {
+        let Action::Git(GitUse { subcommand: Some(subcommand), mutates: true, walks_work_tree: true }) = &effect.action
+        else {
+            return None;
+        };
+        let words = &effects.lineage(effect.step).next()?.words;
+        let start = words.iter().position(|word| word == subcommand).map_or(1, |at| at + 1);
+        Some(Self { subcommand, words: words.get(start..)? })
+    }
 
-fn after<'a>(words: &'a [String], subcommand: &str) -> &'a [String] {
-    words.iter().position(|word| word == subcommand).map_or(&[], |at| &words[at + 1..])
+    /// These go for the guard's own folder, if for nothing else.
+    fn takes_ignored_files(&self) -> bool {
+        match self.subcommand {
+            "clean" => self.has_flag('x') || self.has_flag('X'),
+            "stash" => self.has_flag('a') || self.has("--all"),
+            _ => false,
+        }
+    }
+
+    fn may_reach(&self, masked: &str) -> bool {
+        let mut operands = self.words.iter().filter(|word| !word.starts_with('-')).peekable();
+        let leads_there = |operand: &String| {
+            let path = paths::join("/", operand);
+            path == "/" || operand.contains(['*', '?', '[', ':', '$', '`']) || masked.contains(&format!("{path}/"))
+        };
+        match self.subcommand {
+            "add" => operands.peek().is_none() || operands.any(leads_there),
+            "commit" => self.has_flag('a') || self.has("--all") || self.has("."),
+            _ => true,
+        }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|given| given == word)
+    }
+
+    fn has_flag(&self, letter: char) -> bool {
+        let mut clusters = self.words.iter().filter_map(|word| word.strip_prefix('-'));
+        clusters.any(|letters| letters.contains(letter) && letters.chars().all(|c| c.is_ascii_alphabetic()))
+    }
 }
 
 /// Git never looks at a file that is ignored and untracked, which is what most hidden files are.
@@ -90,7 +114,7 @@ fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files) ->
     };
     let mut masked = find_hidden(scope, hidden, files);
     masked.retain(|path| {
-        let name = paths::relative(path, &scope.workspace).filter(|_| !hidden.programs_may_read(path));
+        let name = paths::relative(path, &scope.workspace).filter(|_| !is_open_to_code(path, scope, hidden, files));
         name.is_some_and(|name| !is_ignored(path, files) || is_tracked(path, name))
     });
     masked

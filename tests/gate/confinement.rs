@@ -26,7 +26,10 @@ fn repository(config: Value, ignore: &str, index: &str) -> Gate {
 fn code_and_a_sweep_of_git_are_split_if_git_would_meet_a_mask() {
     for (ignore, index) in [("", ""), (".env\n", "api/.env\0"), (".env*\n!.env\n", ""), ("# .env\n/.env\n", "")] {
         repository(json!({}), ignore, index)
-            .denies("split-command", &[TEST_AND_COMMIT, "pytest && git add api/", "pytest; git add a ."])
+            .denies(
+                "split-command",
+                &[TEST_AND_COMMIT, "pytest && git add api/", "pytest; git add a .", "pytest && git commit -qam work"],
+            )
             .allows(&[
                 "git add -A && git commit -m work",
                 "pytest && git status && git diff",

@@ -8,7 +8,7 @@ use crate::{
     paths::{self, glob},
     policy::Hidden,
     ports::{FileKind, Files},
-    programs,
+    programs, redact,
     settings::{Platform, Scope},
 };
 
@@ -17,6 +17,7 @@ const DEEP_IN_HOME: &str = ".cargo/credentials .cargo/credentials.toml .gem/cred
     .docker/config.json .claude/.credentials.json";
 
 const MOST_FOLDERS_WALKED: usize = 2000;
+const LONGEST_NPMRC: usize = 1 << 20;
 
 impl Planner<'_> {
     pub(super) fn mask_hidden(&self, layout: &mut Layout) {
@@ -105,7 +106,7 @@ impl Planner<'_> {
         let in_project = paths::relative(path, &self.scope.workspace).filter(|_| !self.hidden.is_sealed(path));
         let tools = self.needs.logins.iter().filter_map(|tool| programs::tool_files(tool));
         let mut logins = tools.flat_map(|tool| tool.logins).filter_map(|login| login.strip_prefix("~/"));
-        self.hidden.programs_may_read(path) || logins.any(|login| Some(login) == in_project)
+        is_open_to_code(path, self.scope, self.hidden, self.files) || logins.any(|login| Some(login) == in_project)
     }
 
     fn pin_folders_above(&self, layout: &mut Layout, masked: &str) {
@@ -114,6 +115,23 @@ impl Planner<'_> {
             layout.restrict(dir, Exposure::Pinned);
         }
     }
+}
+
+/// Whether a hidden file goes unmasked: the user says so, or it is a project's `.npmrc` that holds only settings.
+pub fn is_open_to_code(path: &str, scope: &Scope, hidden: &Hidden, files: &dyn Files) -> bool {
+    let is_projects_npmrc = paths::name(path) == ".npmrc"
+        && paths::is_within(path, &scope.workspace)
+        && !hidden.trees().any(|tree| paths::is_within(path, tree));
+    let has_only_settings = || files.read_text(path, LONGEST_NPMRC).is_some_and(|text| !text.lines().any(is_npm_login));
+    hidden.programs_may_read(path) || is_projects_npmrc && has_only_settings()
+}
+
+/// `_authToken=${NPM_TOKEN}` only names a variable.
+fn is_npm_login(line: &str) -> bool {
+    let Some((name, value)) = line.split_once('=') else { return false };
+    let (name, value) = (name.trim().to_ascii_lowercase(), value.trim().trim_matches(['"', '\'']));
+    let is_secret = ["_auth", "token", "password", "key", "secret"].iter().any(|ending| name.ends_with(ending));
+    is_secret && !value.is_empty() && !value.starts_with("${") || redact::is_credential_variable("", value)
 }
 
 /// The hidden files and folders in the protected folders, for when no checkpoint has listed them.

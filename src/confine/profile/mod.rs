@@ -10,7 +10,7 @@ mod writes;
 
 pub use layout::Exposure;
 use layout::Layout;
-pub(super) use masks::find_hidden;
+pub(super) use masks::{find_hidden, is_open_to_code};
 use serde::Deserialize;
 
 use super::{Mode, Needs, Session, Trial};
@@ -62,7 +62,6 @@ impl Planner<'_> {
         let (mut profile, mut layout) = self.plan();
         if mode == Mode::ReadOnly {
             layout.forbid_writes();
-            profile.create.clear();
         }
         Profile { rules: layout.rules(), ..profile }
     }
@@ -96,8 +95,21 @@ impl Planner<'_> {
         if !profile.host_sockets {
             self.mask_sockets(&mut layout);
         }
+        self.claim_own_folders(&mut layout, &mut profile);
         self.open_for_tools(&mut layout, &mut profile);
         (profile, layout)
+    }
+
+    /// The guard makes its folders when it first needs them, which may be while this command still runs.
+    fn claim_own_folders(&self, layout: &mut Layout, profile: &mut Profile) {
+        let records = paths::join(&self.scope.workspace, ".tm-guard");
+        let records = layout.at(&records).is_writable().then_some((records, Exposure::ReadOnly));
+        for (dir, exposure) in records.into_iter().chain([(self.scope.store_dir.clone(), Exposure::EmptyFolder)]) {
+            if self.scope.settings.gate && !self.needs.transparent && self.files.stat(&dir).is_none() {
+                layout.set(&dir, exposure);
+                profile.create.push(dir);
+            }
+        }
     }
 
     /// Where `path` leads, if something is there. A rule for a missing path would create it, or stop the command.

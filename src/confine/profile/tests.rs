@@ -25,6 +25,7 @@ impl Case {
         let files = MemoryFiles::default();
         files.dir("/run/user").file("/tmp/draft", "").dir("/ws/src").dir("/ws/.tm-guard").dir("/ws/.git/hooks");
         files.file("/ws/.git/config", "").file("/ws/.env", "REGION=north\n").dir("/home/user/.cache/uv");
+        files.dir(&Scope::state_dir("/home/user", Platform::Linux));
         for path in [".ssh/id_rsa", ".npmrc", ".config/gh/hosts.yml", ".config/git/ignore"] {
             files.file(&format!("/home/user/{path}"), "");
         }
@@ -87,6 +88,7 @@ fn bubblewrap_for_code() {
         --bind-try /home/user/.cache/uv /home/user/.cache/uv
         --tmpfs /home/user/.config
         --ro-bind-try /home/user/.config/git/ignore /home/user/.config/git/ignore
+        --tmpfs /home/user/.local/state/dsh-undo-guard
         --dev-bind /dev/null /home/user/.npmrc
         --tmpfs /home/user/.ssh
         --tmpfs /run
@@ -99,6 +101,7 @@ fn bubblewrap_for_code() {
         --ro-bind-try /ws/.git/hooks /ws/.git/hooks
         --ro-bind-try /ws/.tm-guard /ws/.tm-guard
         --remount-ro /home/user/.config
+        --remount-ro /home/user/.local/state/dsh-undo-guard
         --remount-ro /home/user/.ssh
         --remount-ro /run
         --unsetenv REGION
@@ -124,6 +127,7 @@ fn seatbelt_for_code() {
         (allow file-read-data (subpath "/home/user/.config/git/ignore")) (deny file-write* (subpath "/home/user/.config/git/ignore"))
         (deny file-read-data file-write* (subpath "/home/user/.npmrc"))
         (deny file-read-data file-write* (subpath "/home/user/.ssh"))
+        (deny file-read-data file-write* (subpath "/home/user/Library/Application Support/dsh-undo-guard"))
         (allow file-read-data file-write* (subpath "/tmp"))
         (allow file-read-data (subpath "/tmp/draft")) (deny file-write* (subpath "/tmp/draft"))
         (allow file-read-data file-write* (subpath "/ws"))
@@ -149,6 +153,7 @@ fn seatbelt_for_code() {
         (deny network-outbound (remote unix-socket (subpath "/home/user/.config")))
         (deny network-outbound (remote unix-socket (subpath "/home/user/.npmrc")))
         (deny network-outbound (remote unix-socket (subpath "/home/user/.ssh")))
+        (deny network-outbound (remote unix-socket (subpath "/home/user/Library/Application Support/dsh-undo-guard")))
         (deny network-outbound (remote unix-socket (subpath "/ws/.env")))
         (deny network-outbound (remote unix-socket (subpath "/ws/src/\"odd\\name")))
         (deny lsopen appleevent-send) -- env GOCACHE=/tmp/caches/gocache npm_config_cache=/tmp/caches/npm_config_cache DENO_DIR=/tmp/caches/deno_dir ZIG_GLOBAL_CACHE_DIR=/tmp/caches/zig_global_cache_dir CCACHE_DIR=/tmp/caches/ccache_dir"#]].assert_eq(&case.command(&["sandbox-exec", "-p", "(version 1) (allow default)", "--"]));
@@ -208,6 +213,21 @@ fn a_grant_opens_one_tools_login_but_never_hidden_paths() {
     granted(json!({})).shows(&[(login, ReadOnly), ("/home/user/.ssh", EmptyFolder), ("/home/user/.npmrc", EmptyFile)]);
     granted(json!({ "hiddenPaths": ["~/.config/gh"] })).shows(&[(login, EmptyFolder)]);
     granted(json!({ "hiddenPaths": [login] })).shows(&[(login, EmptyFile)]);
+}
+
+#[test]
+fn a_projects_npmrc_is_masked_only_if_it_holds_a_login() {
+    for (text, expected) in [
+        ("fund=false\r\nalways-auth=true\r\n@app:registry=https://npm.example.com/\r\n", Writable),
+        ("//npm.example.com/:_authToken=${NPM_TOKEN}", Writable),
+        ("//npm.example.com/:_authToken = made-up", RefusedFile),
+        ("; _password=made-up", RefusedFile),
+        (concat!("registry=https://ann:", "Made4Up9Word", "@npm.internal/"), RefusedFile),
+    ] {
+        let case = Case::new(json!({}));
+        case.files.file("/ws/.npmrc", text);
+        case.shows(&[("/ws/.npmrc", expected)]);
+    }
 }
 
 #[test]

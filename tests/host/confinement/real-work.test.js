@@ -91,3 +91,13 @@ test('where git ignores the hidden files, tests and a commit can share a command
   assert.equal(project.git('show', '--name-status', '--format=%s'), 'Work\n\nA\tmade.txt\n');
   assert.equal(project.read('.env'), files['.env']);
 });
+
+test('a commit that runs a hook still records a tracked hidden file as it is', async () => {
+  const project = createProject({ files: { '.env': 'REGION=north\n', 'check.py': 'print("checked")\n' }, git: true });
+  const hook = { text: '#!/bin/sh\npython3 check.py\n', mode: 0o755 };
+  project.write({ '.env': 'REGION=south\n', '.git/hooks/pre-commit': hook });
+  const { results } = await drive({ project, calls: ['git commit -qam Work', 'git add -A', 'git commit -qm Work'] });
+  assert.match(results[0], /split-command[\s\S]*stage with git add/);
+  assert.match(results[2], /checked/);
+  assert.equal(project.git('show', 'HEAD:.env'), 'REGION=south\n');
+});
