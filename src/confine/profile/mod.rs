@@ -59,7 +59,7 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn profile(&self, mode: Mode) -> Profile {
-        let (mut profile, mut layout) = self.plan();
+        let (profile, mut layout) = self.plan();
         if mode == Mode::ReadOnly {
             layout.forbid_writes();
         }
