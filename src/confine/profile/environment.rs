@@ -1,7 +1,13 @@
 //! Which of the host's variables a command does not inherit.
 
 use super::Planner;
-use crate::{paths, redact};
+use crate::{
+    paths,
+    redact::{
+        self,
+        assignments::{self, Assignment},
+    },
+};
 
 /// A `.env` may repeat these, but the host had them before it read that.
 const INHERITED: [&str; 7] = ["HOME", "LANG", "PATH", "PWD", "SHELL", "TZ", "USER"];
@@ -21,20 +27,16 @@ impl Planner<'_> {
             let text = if is_hidden { &mut hidden_text } else { &mut readable_text };
             text.extend(self.files.read_text(&file, LONGEST_DOTENV).map(|text| text + "\n"));
         }
+        let (hidden, readable) = (assignments::parse(&hidden_text), assignments::parse(&readable_text));
         let is_withheld = |(name, value): &(&String, &String)| {
+            // The host overwrites nothing, so a variable with another value is not from the file.
+            let assigns = |line: &Assignment| line.name == *name && (line.value == *value || line.value.contains('\\'));
             !INHERITED.contains(&name.as_str())
-                && !assigns(&readable_text, name, value)
-                && (assigns(&hidden_text, name, value) || redact::is_credential_variable(name, value))
+                && !readable.iter().any(assigns)
+                && (hidden.iter().any(assigns) || redact::is_credential_variable(name, value))
         };
         let mut names: Vec<&str> = self.scope.env.iter().filter(is_withheld).map(|(name, _)| name.as_str()).collect();
         names.sort_unstable();
         names.into_iter().map(String::from).collect()
     }
-}
-
-fn assigns(dotenv: &str, name: &str, value: &str) -> bool {
-    let first_line = value.lines().next().unwrap_or_default();
-    let mut assignments = dotenv.lines().filter_map(|line| line.split_once('='));
-    dotenv.contains(name)
-        && assignments.any(|(left, right)| left.split_whitespace().last() == Some(name) && right.contains(first_line))
 }

@@ -60,7 +60,7 @@ test('a persistent shell is confined for what it may run later, also across a ch
   const boots = () => web.output.stderr.split('Loaded.').length;
   const bootsBefore = boots();
   web.configure({ verbose: false });
-  await waitFor('the reload', () => boots() > bootsBefore);
+  await waitFor('the reload', async () => (await session.turn(['true'])) && boots() > bootsBefore);
   const second = await session.turn(['echo "kept: $kept"', 'node sly.cjs']);
   assert.match(second.results[0], /kept: yes/);
   assert.deepEqual(managed(second.results[1]), ['workspace']);
