@@ -1,6 +1,8 @@
 //! Runs git on the store's own repository, with nothing of the user's environment or settings.
 
-use super::{CHUNK, Error, ErrorKind, Folder, Result};
+use rustc_hash::FxHashSet;
+
+use super::{CHUNK, Error, ErrorKind, Folder, Result, path};
 use crate::{
     ports::machine::{Command, Output},
     settings::Scope,
@@ -60,11 +62,20 @@ impl Git {
         (output.code == Some(0)).then_some(output.stdout)
     }
 
-    /// Those of `paths` that the ignore files in `work_tree` cover. All are relative to it, and end in a NUL.
-    pub(super) fn ignored(&self, work_tree: &str, paths: &[u8]) -> Result<Vec<u8>> {
-        self.folder.create(INPUT)?.append(paths)?;
-        let args = &["-C", work_tree, "--work-tree=.", "check-ignore", "--no-index", "--stdin", "-z"];
-        Ok(self.start(&Run { args, input_file: Some(INPUT), ..Run::default() })?.stdout)
+    /// Those of `paths` that the ignore files in one of `work_trees` cover.
+    pub fn ignored(&self, work_trees: &[String], paths: &FxHashSet<&[u8]>) -> Result<FxHashSet<Vec<u8>>> {
+        let mut ignored = FxHashSet::default();
+        for top in work_trees {
+            let inside = paths.iter().filter_map(|path| path.strip_prefix(top.as_bytes())?.strip_prefix(b"/"));
+            self.folder
+                .create(INPUT)?
+                .append(&inside.flat_map(|path| [b"./", path, b"\0"].concat()).collect::<Vec<u8>>())?;
+            let args = &["-C", top, "--work-tree=.", "check-ignore", "--no-index", "--stdin", "-z"];
+            let answer = self.start(&Run { args, input_file: Some(INPUT), ..Run::default() })?.stdout;
+            let names = answer.split(|&byte| byte == 0).filter_map(|name| name.strip_prefix(b"./"));
+            ignored.extend(names.map(|name| path::join(top.as_bytes(), name)));
+        }
+        self.folder.remove(INPUT).map(|()| ignored)
     }
 
     pub(super) fn run_with(&self, args: &[&str], input: &str, output_file: Option<&str>) -> Result<Vec<u8>> {
@@ -85,7 +96,8 @@ impl Git {
     /// Waits for a git that a killed Keeper left running.
     pub(super) fn wait_for_orphan(&self) -> Result<()> {
         let machine = &self.folder.machine;
-        let Ok(pid) = machine.read(self.folder.path(PID_FILE).as_bytes(), 0, 32) else { return Ok(()) };
+        let read = |_| machine.read(self.folder.path(PID_FILE).as_bytes(), 0, 32);
+        let Ok(pid) = self.folder.stat(PID_FILE).and_then(read) else { return Ok(()) };
         let deadline = machine.now_ms() + ORPHAN_PATIENCE_MS;
         while machine.is_running(String::from_utf8_lossy(&pid).trim()) && machine.now_ms() < deadline {
             machine.sleep(10);
@@ -104,7 +116,9 @@ impl Git {
             ("GIT_DIR", &git_dir),
             ("GIT_CONFIG_GLOBAL", "/dev/null"),
             ("GIT_CONFIG_NOSYSTEM", "1"),
-            // Otherwise glibc hands zlib's buffers back to the kernel after each blob, which doubles an import's time.
+            ("GIT_DEFAULT_HASH", "sha1"),
+            ("GIT_DEFAULT_REF_FORMAT", "files"),
+            // Otherwise glibc hands zlib's buffers back to the kernel after each blob, and asks for them again.
             ("MALLOC_TRIM_THRESHOLD_", "16777216"),
         ];
         let output = self.folder.machine.run(&Command {

@@ -84,6 +84,10 @@ pub struct Operation {
 }
 
 impl Operation {
+    pub fn runs_code(&self) -> bool {
+        self.targets.iter().any(|target| target.reach == Reach::Code)
+    }
+
     pub fn was_interrupted(&self) -> bool {
         self.ending.as_ref().is_some_and(|ending| ending.interrupted)
     }

@@ -61,7 +61,8 @@ impl<'a> Retention<'a> {
             return Ok(false);
         }
         let goal = (budget(self.scope) / 4 * 3).saturating_sub(wanted);
-        let ignored = self.ignored(store, &intermediate)?;
+        let ignored =
+            store.git.ignored(&self.scope.protected, &intermediate.iter().map(|(_, path)| *path).collect())?;
         let (of_ignored, others): (Vec<(Blob, &[u8])>, Vec<_>) =
             intermediate.into_iter().rev().partition(|(_, path)| ignored.contains(*path));
         for (blob, _) in others.into_iter().chain(of_ignored) {
@@ -117,19 +118,6 @@ impl<'a> Retention<'a> {
         }
         worth.pinned.retain(|&id| store.objects.holds(Blob { id, size: 0 }));
         worth
-    }
-
-    fn ignored(&self, store: &Store, versions: &[(Blob, &[u8])]) -> Result<FxHashSet<Vec<u8>>> {
-        let paths: FxHashSet<&[u8]> = versions.iter().map(|(_, path)| *path).collect();
-        let mut ignored = FxHashSet::default();
-        for root in &self.scope.protected {
-            let relative = paths.iter().filter_map(|path| path.strip_prefix(root.as_bytes())?.strip_prefix(b"/"));
-            let asked: Vec<u8> = relative.flat_map(|path| [b"./", path, b"\0"].concat()).collect();
-            let answer = store.git.ignored(root, &asked)?;
-            let names = answer.split(|&byte| byte == 0).filter_map(|name| name.strip_prefix(b"./"));
-            ignored.extend(names.map(|name| path::join(root.as_bytes(), name)));
-        }
-        Ok(ignored)
     }
 
     /// The journal lets go of a blob before git does, so that a crash in between leaves only garbage.

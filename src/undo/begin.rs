@@ -1,5 +1,7 @@
 //! Saves what a call may change, or refuses the call.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Plan,
     keep::Keep,
@@ -23,7 +25,7 @@ impl Keep<'_> {
             self.scan(&targets)?;
             gaps = self.gaps_in(&targets);
         }
-        if let Some((path, gap)) = self.intolerable(gaps, &targets, plan.confined) {
+        if let Some((path, gap)) = self.intolerable(gaps, &targets, plan)? {
             let advice = match gap {
                 Gap::TooLarge => "Raise storeBudgetMb, or list it in disposablePaths if it need not be kept.",
                 Gap::Unstable => "Stop whatever writes to it, and try again.",
@@ -80,21 +82,31 @@ impl Keep<'_> {
     }
 
     /// What a call names has to be saved. Of what it only might touch, an unreadable file is no reason to stop every
-    /// test run, and one that is too large is none where the kernel keeps it from being written.
-    fn intolerable(&self, gaps: Vec<(Vec<u8>, Gap)>, targets: &[Target], confined: bool) -> Option<(Vec<u8>, Gap)> {
+    /// test run, and one that is too large is none if the kernel keeps code from it, or git ignores it.
+    fn intolerable(
+        &self,
+        gaps: Vec<(Vec<u8>, Gap)>,
+        targets: &[Target],
+        plan: &Plan,
+    ) -> Result<Option<(Vec<u8>, Gap)>> {
         if gaps.is_empty() {
-            return None;
+            return Ok(None);
         }
-        let region = |reaches: &[Reach]| {
-            let targets: Vec<_> = targets.iter().filter(|target| reaches.contains(&target.reach)).cloned().collect();
+        let [trees, named, within] = [Reach::Tree, Reach::Entry, Reach::Within].map(|reach| {
+            let targets: Vec<_> = targets.iter().filter(|target| target.reach == reach).cloned().collect();
             Region::new(&targets, self.scope.ignores_case)
-        };
-        let (trees, named, within) = (region(&[Reach::Tree]), region(&[Reach::Entry]), region(&[Reach::Within]));
-        gaps.into_iter().find(|(path, gap)| {
+        });
+        let too_large: FxHashSet<&[u8]> =
+            gaps.iter().filter(|(_, gap)| *gap == Gap::TooLarge).map(|(path, _)| &path[..]).collect();
+        let asks_git = !plan.opaque && !too_large.is_empty();
+        let ignored =
+            if asks_git { self.store.git.ignored(&self.scope.protected, &too_large)? } else { FxHashSet::default() };
+        Ok(gaps.into_iter().find(|(path, gap)| {
             let is_in = |region: &Region| region.claim(path) > Some(Claim::OnTheWay);
+            let is_spared = if plan.opaque { plan.confined } else { ignored.contains(path) };
             is_in(&trees)
                 || is_in(&named) && !self.store.index.state_at(path).is_dir()
-                || *gap == Gap::TooLarge && (!confined || is_in(&within))
-        })
+                || *gap == Gap::TooLarge && (!is_spared || is_in(&within))
+        }))
     }
 }

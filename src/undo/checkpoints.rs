@@ -117,10 +117,15 @@ impl Checkpoints {
     pub fn survey(&self) -> Survey {
         let Some(store) = &self.store else { return Survey::default() };
         let notable = notable(&store.index, &self.hidden, &MachineFiles(&*self.folder.machine));
-        let with_gap =
-            |wanted| notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path::text(path)).collect();
+        let sorted = |mut paths: Vec<Vec<u8>>| {
+            paths.sort_unstable();
+            paths.iter().map(|path| path::text(path)).collect()
+        };
+        let with_gap = |wanted| {
+            sorted(notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path.clone()).collect())
+        };
         Survey {
-            hidden_files: notable.hidden.iter().map(|path| path::text(path)).collect(),
+            hidden_files: sorted(notable.hidden),
             unsaved: with_gap(Gap::TooLarge),
             disposable: with_gap(Gap::Disposable),
         }
@@ -136,7 +141,7 @@ impl Checkpoints {
         }
         let now_ms = self.folder.machine.now_ms();
         let may_expire = now_ms >= self.next_expiry_ms;
-        self.with(&mut |keep| keep.sweep(Pace::WhileIdle).and_then(|()| keep.maintain(may_expire)))?;
+        self.with(&mut |keep| keep.maintain(may_expire))?;
         if may_expire && !self.folder.machine.is_wanted() {
             self.next_expiry_ms = now_ms + EXPIRY_EVERY_MS;
         }

@@ -22,7 +22,7 @@ impl Keep<'_> {
         let git_dirs = self.git_dirs();
         let logged = |operation: &Operation| {
             let mut changes: Vec<_> = history.changes_of(operation).cloned().collect();
-            changes.sort_by(Change::by_path);
+            changes.sort_unstable_by(Change::by_path);
             let label = operation.label.clone();
             Logged {
                 id: operation.id,
@@ -56,7 +56,7 @@ impl Keep<'_> {
         }
         let mut selection = self.select(selector, &Options::default())?;
         selection.changes.append(&mut selection.shared);
-        selection.changes.sort_by(Change::by_path);
+        selection.changes.sort_unstable_by(Change::by_path);
         Ok(self.net(&selection.changes, &self.git_dirs()))
     }
 

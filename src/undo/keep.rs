@@ -136,8 +136,11 @@ impl<'a> Keep<'a> {
         self.retention().make_room(self.store, wanted, least)
     }
 
-    /// Compresses, expires and keeps to the budget, for as long as no job waits.
+    /// Sweeps, compresses, expires and keeps to the budget, for as long as no job waits.
     pub fn maintain(&mut self, may_expire: bool) -> Result<()> {
+        if self.store.history.running.is_empty() {
+            self.sweep(Pace::WhileIdle)?;
+        }
         let objects = &self.store.objects;
         if !self.machine.is_wanted() && (objects.spooled_bytes() > CHUNK as u64 || objects.is_scattered()) {
             self.store.consolidate()?;

@@ -18,6 +18,8 @@ pub struct Plan {
     pub saves: Vec<Save>,
     /// Something may go on writing after the call has returned.
     pub background: bool,
+    /// Code runs. If none does, it is git that reaches for what is not named.
+    pub opaque: bool,
     /// The kernel will keep code from changing what is too large to save, so that is no reason to deny the call.
     pub confined: bool,
 }
@@ -69,7 +71,7 @@ impl Plan {
         if anywhere && !scope.covers_home() {
             roots(scope, files).iter().for_each(|root| saves.add(root, Reach::Code, false));
         }
-        Self { saves: saves.list, background: effects.background, confined: false }
+        Self { saves: saves.list, background: effects.background, opaque: anywhere, confined: false }
     }
 
     /// Whether the call changes nothing that undo keeps.

@@ -7,6 +7,7 @@ use crate::{
     store::{Gap, Node, State, path},
 };
 
+/// In no order.
 #[derive(Default)]
 pub struct Notable {
     pub hidden: Vec<Vec<u8>>,
@@ -17,8 +18,7 @@ pub struct Notable {
 pub fn notable(index: &Node, hidden: &Hidden, files: &dyn Files) -> Notable {
     let mut notable = Notable::default();
     notable.visit(index, b"", Some(&|path| hidden.covers(&path::text(path), files)));
-    notable.hidden.sort_unstable();
-    notable.gaps.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+
     notable
 }
 

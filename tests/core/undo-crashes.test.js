@@ -5,6 +5,8 @@ import { once } from 'node:events';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { wasmModule } from '../../host-glue/core/wasm.js';
 import { mustRun, run, start } from '../support/process.js';
 import { createProject } from '../support/project.js';
 import { digest, seeded } from './undo/random.js';
@@ -93,4 +95,31 @@ test('a process that never closes its guard still ends', async () => {
     timeoutMs: 30_000,
   });
   assert.deepEqual([stdout, timedOut], ['1\n', false]);
+});
+
+test('a trap at any point of an undo leaves a store that opens, and an undo that resumes', async (t) => {
+  const project = createProject({ files: { 'src/a.txt': 'a', 'src/b.txt': 'b' } });
+  const before = digest(project.workspace);
+  const { agent } = await sessionFor(t, project);
+  const [waiting, traps] = [0, 0].map(() => new Int32Array(new SharedArrayBuffer(4)));
+  const setup = JSON.stringify({ workspace: project.workspace, home: project.home, env: process.env });
+  const workerData = { module: wasmModule(), setup, id: 'trapping', waiting, traps };
+  const worker = new Worker(new URL('undo/trapping-worker.js', import.meta.url), { workerData });
+  t.after(() => worker.terminate());
+  const ask = async (job) => {
+    worker.postMessage(JSON.stringify(job));
+    return (await once(worker, 'message'))[0];
+  };
+
+  for (let readsOfClock = 1; ; readsOfClock++) {
+    const operation = await agent('rm -r src');
+    await ask({ job: 'log' });
+    Atomics.store(traps, 0, readsOfClock);
+    const { error } = await ask({ job: 'undo', operation });
+    Atomics.store(traps, 0, 0);
+    if (!error) break;
+    assert.match(error, /crashed/);
+    assert.ok(JSON.parse((await ask({ job: 'undo', operation })).answer).ok);
+    assert.equal(digest(project.workspace), before);
+  }
 });

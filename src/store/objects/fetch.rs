@@ -41,7 +41,7 @@ impl Objects {
     }
 
     pub(in crate::store) fn is_any_spooled(&self, blobs: &[Blob]) -> bool {
-        let spooled: FxHashSet<&BlobId> = self.spooled.iter().collect();
+        let spooled: FxHashSet<BlobId> = self.spooled.iter().copied().collect();
         blobs.iter().any(|blob| spooled.contains(&blob.id))
     }
 }

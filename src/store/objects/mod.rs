@@ -7,7 +7,7 @@ mod spool;
 
 pub use fetch::Fetched;
 use packs::Packs;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spool::Spool;
 
 use super::{Blob, BlobId, CHUNK, Folder, Git, Record, Result};
@@ -130,7 +130,7 @@ impl Objects {
     pub(super) fn inspect(&mut self) -> Result<bool> {
         let packs_intact = self.packs.look() == self.seal.packs;
         if !packs_intact {
-            let spooled: rustc_hash::FxHashSet<_> = self.spooled.iter().collect();
+            let spooled: FxHashSet<BlobId> = self.spooled.iter().copied().collect();
             self.packs.verify(&mut self.sizes.keys().filter(|id| !spooled.contains(id)))?;
         }
         Ok(!self.spool.resume(&self.seal)? || !packs_intact)

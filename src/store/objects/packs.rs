@@ -7,6 +7,7 @@ use crate::store::{BlobId, Folder, Git, Result, git::Run, path};
 const PACK_DIR: &str = "git/objects/pack";
 const BRANCH: &str = "refs/heads/keep";
 const IMPORT: [&str; 5] = ["fast-import", "--quiet", "--done", "--force", "--depth=0"];
+const REPACK_ALL: &[&str] = &["repack", "-a", "-d", "-q"];
 const MOST_PACKS: usize = 16;
 
 type Ids<'a, 'b> = &'a mut dyn Iterator<Item = &'b BlobId>;
@@ -42,7 +43,7 @@ impl Packs {
 
     pub fn create(&self) -> Result<()> {
         self.folder.remove("git")?;
-        self.git.run_plain(&["init", "--quiet", "--bare", "--template=", "--object-format=sha1"])?;
+        self.git.run_plain(&["init", "--quiet", "--bare", "--template="])?;
         self.git.run_with(&IMPORT, &commit(&mut [].iter(), false), None)?;
         self.sync()
     }
@@ -88,16 +89,18 @@ impl Packs {
 
     pub fn keep_only(&self, ids: Ids) -> Result<()> {
         self.settle(self.git.run_with(&IMPORT, &commit(ids, false), None))?;
-        self.settle(self.git.run_plain(&["repack", "-a", "-d", "-q"]))
+        self.settle(self.git.run_plain(REPACK_ALL))
     }
 
     pub fn is_scattered(&self) -> bool {
         self.count > MOST_PACKS
     }
 
-    /// Merges the small packs, and leaves the large ones be.
+    /// Merges the small packs, and leaves the large ones be. Before version 2.32, git can only merge all.
     pub fn consolidate(&self) -> Result<()> {
-        self.settle(self.git.run_plain(&["repack", "-d", "-q", "--geometric=2"]))
+        self.settle(
+            self.git.run_plain(&["repack", "-d", "-q", "--geometric=2"]).or_else(|_| self.git.run_plain(REPACK_ALL)),
+        )
     }
 
     fn settle(&self, outcome: Result<Vec<u8>>) -> Result<()> {

@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         let mut selection = self.gather(&operations, first, true, false);
         if selection.changes.is_empty() && selection.outside.iter().any(|change| Some(&*change.path) == self.path) {
             selection.changes = std::mem::take(&mut selection.outside);
-            selection.changes.sort_by(Change::by_path);
+            selection.changes.sort_unstable_by(Change::by_path);
         }
         selection
     }
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
                 selection.outside.push(change.clone());
             }
         }
-        selection.changes.sort_by(Change::by_path);
+        selection.changes.sort_unstable_by(Change::by_path);
         selection
     }
 }

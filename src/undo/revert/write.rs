@@ -35,7 +35,8 @@ impl Writer<'_> {
             failures.extend(written.err().map(|reason| (path.to_vec(), reason)));
         };
 
-        let mut folders: Vec<&[u8]> = steps().flat_map(|(path, _)| [path::split(path).0, path]).collect();
+        let mut folders: Vec<Vec<u8>> =
+            steps().flat_map(|(path, _)| [path::split(path).0.into(), path.into()]).collect();
         folders.sort_unstable();
         folders.dedup();
         let closed_mode = |dir: &[u8]| match self.index.state_at(dir) {
@@ -54,7 +55,7 @@ impl Writer<'_> {
             note(path, self.create(path, step, &mut first_names));
         }
         for dir in folders.iter().rev() {
-            match (course.steps.get(*dir).map(|step| &step.wanted), closed_mode(dir)) {
+            match (course.steps.get(dir).map(|step| &step.wanted), closed_mode(dir)) {
                 (Some(&State::Dir { mode }), _) => note(dir, self.set_mode(dir, mode, FileKind::Dir)),
                 (_, Some(mode)) => drop(self.set_mode(dir, mode, FileKind::Dir)),
                 _ => {}

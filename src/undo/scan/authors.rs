@@ -3,10 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::{Finding, Region, region::Claim};
-use crate::store::{Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Reach, Record, State, path};
+use crate::store::{Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Record, State, path};
 
 /// The clock that stamps files lags behind the one that is read by up to a tick.
 const TICK_MS: u64 = 10;
+
+/// How many operations may have begun while an earlier one still ran.
+const MOST_AT_ONCE: usize = 64;
 
 /// An operation that is being ended, and when its call returned.
 #[derive(Clone, Copy)]
@@ -17,7 +20,7 @@ pub struct Finishing {
 
 struct Authors<'a> {
     history: &'a History,
-    running: Vec<(OperationId, Region)>,
+    running: Vec<(&'a Operation, Region)>,
     /// The files that a background job was writing as a running operation began.
     written_by_jobs: FxHashSet<(OperationId, &'a [u8])>,
     finishing: Option<Finishing>,
@@ -39,7 +42,7 @@ pub fn attribute(
     let late = finishing.map(|finishing| finishing.id).filter(|id| !history.running.contains(id));
     let running = history.running.iter().copied().chain(late).filter_map(|id| history.get(id));
     let written_by_jobs = running.clone().flat_map(|operation| written_by_jobs(history, operation)).collect();
-    let running = running.map(|operation| (operation.id, Region::new(&operation.targets, ignores_case))).collect();
+    let running = running.map(|operation| (operation, Region::new(&operation.targets, ignores_case))).collect();
     let authors = Authors { history, running, written_by_jobs, finishing, now_ms };
 
     let outside = history.last_operation + 1;
@@ -96,16 +99,19 @@ impl Authors<'_> {
     /// The operation, and its rivals.
     fn of(&self, finding: &Finding, before: &State) -> Option<(OperationId, Vec<OperationId>)> {
         let changed_ms = u64::try_from(finding.changed_ns / 1_000_000).unwrap_or(0);
-        if self.history.deferred.iter().any(|dir| path::is_within(&finding.path, dir))
-            && let Some(operation) = self.code_that_ran_at(changed_ms)
-        {
+        let is_deferred = self.history.deferred.iter().any(|dir| path::is_within(&finding.path, dir));
+        if is_deferred && let Some(operation) = self.code_that_ran_at(changed_ms) {
             return Some((operation.id, Vec::new()));
         }
         let after = &finding.entry.state;
         let comes_or_goes = *before == State::Absent || *after == State::Absent;
         let claim =
             |region: &Region| region.claim(&finding.path).filter(|&claim| claim > Claim::OnTheWay || comes_or_goes);
-        let claims: Vec<_> = self.running.iter().filter_map(|(id, region)| Some((*id, claim(region)?))).collect();
+        // Code does not wait for a scan of the dependencies, so what is found there can be older than it.
+        let is_older =
+            |operation: &Operation| is_deferred && operation.runs_code() && changed_ms + TICK_MS < operation.began_ms;
+        let suspects = self.running.iter().filter(|(operation, _)| !is_older(operation));
+        let claims: Vec<_> = suspects.filter_map(|(operation, region)| Some((operation.id, claim(region)?))).collect();
         // A call that names the path is likelier to have changed it than one that may change anything.
         let closest = claims.iter().map(|(_, claim)| *claim).max()?;
         let mut rivals: Vec<_> = claims.iter().filter(|(_, claim)| *claim == closest).map(|(id, _)| *id).collect();
@@ -130,9 +136,9 @@ impl Authors<'_> {
 
     /// Dependencies are scanned some time after a call, so only its hours tell that a change there is its own.
     fn code_that_ran_at(&self, changed_ms: u64) -> Option<&Operation> {
-        let runs_code = |operation: &&Operation| operation.targets.iter().any(|target| target.reach == Reach::Code);
         let begun = self.history.operations.partition_point(|operation| operation.began_ms <= changed_ms + TICK_MS);
-        let latest = self.history.operations[..begun].iter().rev().take(64).filter(runs_code);
+        let latest =
+            self.history.operations[..begun].iter().rev().take(MOST_AT_ONCE).filter(|operation| operation.runs_code());
         latest.filter(|operation| operation.ending.as_ref().is_some_and(|ending| changed_ms <= ending.ended_ms)).last()
     }
 }

@@ -25,7 +25,7 @@ pub fn save_all(
 ) -> Result<bool> {
     let machine = store.folder.machine.clone();
     // If the budget runs out, it is the largest files that go unsaved.
-    unread.sort_by_key(|file| file.finding.entry.stamp.size / CHUNK as u64);
+    unread.sort_unstable_by_key(|file| file.finding.entry.stamp.size / CHUNK as u64);
     check_free_space(store, scope, &unread)?;
     let (total, mut shown_ms) = (unread.len() as u64, machine.now_ms());
     for (done, Unread { finding, previous }) in (0..).zip(unread) {

@@ -93,12 +93,15 @@ fn damage_to_dependencies_is_found_later_and_laid_at_the_right_call() {
     let log = bench.checkpoints.log(&Filter::default()).unwrap();
     assert!(log[0].changes.is_empty(), "no call waits for dependencies");
     bench.pause();
-    bench.code("touch unrelated");
+    bench.sh("echo person > node_modules/big/4");
+    bench.pause();
+    bench.code("touch node_modules/unrelated");
+    bench.undo_ok(json!({}));
     bench.pause();
     bench.sh("echo person > node_modules/big/3");
     bench.undo_ok(json!({ "operation": damaging }));
-    let files = ["node_modules/big/1", "node_modules/big/2", "node_modules/big/3", "unrelated"];
-    assert_eq!(files.map(|file| bench.read(file)), ["old\n", "", "person\n", ""]);
+    let files = ["node_modules/big/1", "node_modules/big/2", "node_modules/big/3", "node_modules/big/4"];
+    assert_eq!(files.map(|file| bench.read(file)), ["old\n", "", "person\n", "person\n"]);
 }
 
 #[test]

@@ -121,3 +121,15 @@ fn a_same_size_edit_in_the_tick_of_the_scan_is_seen() {
         );
     }
 }
+
+#[test]
+fn where_case_is_ignored_a_file_is_saved_under_its_true_name() {
+    let mut bench = Bench::new("mkdir Docs; echo old > Docs/README.md");
+    bench.scope.ignores_case = true;
+    let mut bench = bench.another();
+    let before = bench.tree();
+    bench.call(&["docs/readme.md"], "mv Docs/README.md Docs/readme.md");
+    let restored: Vec<_> = bench.undo_ok(json!({})).restored.into_iter().map(|item| item.path).collect();
+    assert_eq!(restored, ["Docs/README.md", "Docs/readme.md"]);
+    assert_eq!(bench.tree(), before);
+}

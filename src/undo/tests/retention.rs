@@ -66,7 +66,26 @@ fn what_cannot_fit_denies_the_call_unless_the_kernel_shields_it() {
         assert!(bench.begin(&[path], reach).unwrap_err().message.starts_with("huge does not fit"));
     }
     bench.call(&["a"], "echo new > a");
-    let plan = Plan { confined: true, ..bench.plan(&["."], Reach::Code) };
+    let git = Plan { confined: true, ..bench.plan(&["."], Reach::Code) };
+    assert!(bench.checkpoints.begin(&git, Label::default()).is_err());
+    bench.sh("echo huge > .gitignore");
+    bench.checkpoints.begin(&git, Label::default()).unwrap();
+    let plan = Plan { opaque: true, ..git };
+    assert!(bench.checkpoints.begin(&Plan { confined: false, ..plan.clone() }, Label::default()).is_err());
     bench.checkpoints.begin(&plan, Label::default()).unwrap();
     assert_eq!(bench.checkpoints.survey().unsaved, [bench.scope.absolute("huge")]);
+}
+
+#[test]
+fn many_small_packs_are_merged_when_idle() {
+    let mut bench = Bench::new("echo 0 > a");
+    let mut operations = Vec::new();
+    for round in 1..20 {
+        operations.push(bench.call(&["a"], &format!("echo {round} > a")));
+        bench.sh(&format!("echo person {round} > a"));
+        bench.checkpoints.verify(&operations).unwrap();
+    }
+    bench.checkpoints.tidy().unwrap();
+    assert!(bench.sh(r#"ls "$STORE"/git/objects/pack/*.pack"#).lines().count() < 5);
+    assert_eq!(bench.another().checkpoints.verify(&operations).unwrap(), []);
 }
