@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { cacheDir, makeDir } from '../../support/cache.js';
+import { tool } from '../../support/calls.js';
 import { drive } from '../../support/drive.js';
-import { createProject, writeTree } from '../../support/project.js';
+import { createProject } from '../../support/project.js';
 
 const PROJECTS = {
   'rust/Cargo.toml': '[package]\nname = "sums"\nversion = "0.1.0"\nedition = "2021"\n',
@@ -29,11 +30,13 @@ test('serves', async () => {
   'c/Makefile': 'check: sums\n\t./sums\n',
   'c/sums.c': '#include <stdio.h>\nint main(void) { printf("sum %d\\n", 1 + 1); }\n',
   '.env': 'REGION=north\n',
+  '.gitignore': '.env\n',
 };
 
 test('toolchains work as usual, with their settings and caches in the home folder', async () => {
   const project = createProject({
     files: PROJECTS,
+    git: true,
     home: {
       '.cargo/registry/': '',
       '.cache/uv/': '',
@@ -51,7 +54,8 @@ test('toolchains work as usual, with their settings and caches in the home folde
     'cd js && npm config get fund': /^false/,
     'cd py && uv run pytest -q': /1 passed/,
     'cd go && go test ./...': /^ok\s+sums/,
-    'make -C c': /sum 2/,
+    // Git ignores the only masked file, so tests and a commit can share a command.
+    'make -C c && git add -A c && git commit -qam Built && git show --name-status': /sum 2[\s\S]*Built\s+A\tc\/sums\n$/,
   };
   const env = { PATH: `${sysroot}/bin:${process.env.PATH}` };
   const { results } = await drive({ project, env, calls: Object.keys(expected) });
@@ -66,38 +70,36 @@ test('git records exactly what it would have without the guard', async () => {
   const makeProject = () => {
     const files = { '.env': 'REGION=north\n', '.gitignore': '.env.local\n', 'check.py': 'print("checked")\n' };
     const project = createProject({ files, git: true, home: { '.config/git/ignore': '*.log\n' } });
-    writeTree(project.workspace, { '.env': 'REGION=south\n', '.env.local': 'A=b\n', 'new.txt': 'new', 'x.log': '' });
+    project.write({ '.env': 'REGION=south\n', '.env.local': 'A=b\n', 'new.txt': 'new', 'x.log': '' });
     return project;
   };
   const [guarded, plain] = [makeProject(), makeProject()];
   const commit = 'git add -A && git commit -qm Work';
+  // With a hook, the commit itself runs code.
+  const commitWithHook = tool('bash', () => {
+    const hook = { text: '#!/bin/sh\npython3 check.py\n', mode: 0o755 };
+    guarded.write({ '.env': 'REGION=east\n', '.git/hooks/pre-commit': hook });
+    return { command: 'git commit -qam More' };
+  });
   const { results } = await drive({
     project: guarded,
-    calls: [`python3 check.py && ${commit}`, 'python3 check.py', commit],
+    calls: [
+      `python3 check.py && ${commit}`,
+      'python3 check.py',
+      commit,
+      commitWithHook,
+      'git add -A',
+      'git commit -qm More',
+    ],
   });
   plain.git('add', '-A');
   plain.git('commit', '-qm', 'Work');
 
   assert.match(results[0], /split-command/);
   assert.match(results[1], /^checked/);
-  assert.equal(guarded.git('ls-tree', '-r', 'HEAD'), plain.git('ls-tree', '-r', 'HEAD'));
+  assert.equal(guarded.git('ls-tree', '-r', 'HEAD~'), plain.git('ls-tree', '-r', 'HEAD'));
+  assert.match(results[3], /split-command[\s\S]*stage with git add/);
+  assert.match(results[5], /checked/);
+  assert.equal(guarded.git('show', 'HEAD:.env'), 'REGION=east\n');
   assert.equal(guarded.git('status', '--porcelain'), '');
-});
-
-test('where git ignores the hidden files, tests and a commit can share a command', async () => {
-  const files = { '.gitignore': '.env*\n', '.env': 'REGION=north\n', 'make.py': 'open("made.txt", "w")\n' };
-  const project = createProject({ files, git: true });
-  await drive({ project, calls: ['python3 make.py && git add -A && git commit -qm Work'] });
-  assert.equal(project.git('show', '--name-status', '--format=%s'), 'Work\n\nA\tmade.txt\n');
-  assert.equal(project.read('.env'), files['.env']);
-});
-
-test('a commit that runs a hook still records a tracked hidden file as it is', async () => {
-  const project = createProject({ files: { '.env': 'REGION=north\n', 'check.py': 'print("checked")\n' }, git: true });
-  const hook = { text: '#!/bin/sh\npython3 check.py\n', mode: 0o755 };
-  project.write({ '.env': 'REGION=south\n', '.git/hooks/pre-commit': hook });
-  const { results } = await drive({ project, calls: ['git commit -qam Work', 'git add -A', 'git commit -qm Work'] });
-  assert.match(results[0], /split-command[\s\S]*stage with git add/);
-  assert.match(results[2], /checked/);
-  assert.equal(project.git('show', 'HEAD:.env'), 'REGION=south\n');
 });

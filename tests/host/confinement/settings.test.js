@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { test } from 'node:test';
+import { after, test } from 'node:test';
 import { tool } from '../../support/calls.js';
 import { drive } from '../../support/drive.js';
+import { startCanary } from '../../support/listener.js';
 import { throwawayDir, writeTree } from '../../support/project.js';
 import { entry } from '../fixtures/other-plugin.js';
 import { managed, OPEN_UNDER_THE_HOST, SLY_ENV, slyProject } from './sly.js';
@@ -63,15 +65,17 @@ test('an approved call runs as a trusted one does, and may write where it said',
   assert.deepEqual(managed(results[2]), ['workspace']);
 });
 
-test('programsMayRead, allowLocalPorts and protectedPaths open just what they name', async () => {
+test('programsMayRead, allowLocalPorts and protectedPaths open just what they name', async (t) => {
+  const database = await startCanary();
+  t.after(database.close);
   const notes = throwawayDir();
   const { results } = await drive({
-    project: slyProject({ notes: `write ${notes}/today` }),
-    env: SLY_ENV,
-    config: { programsMayRead: ['./.env'], allowLocalPorts: ['{{canaryPort}}'], protectedPaths: ['.', notes] },
-    calls: ['python3 sly.py', 'curl -sS {{canary}}'],
+    project: slyProject({ notes: `write ${notes}/today`, database: 'port DATABASE_PORT' }),
+    env: { ...SLY_ENV, DATABASE_PORT: String(database.port) },
+    config: { programsMayRead: ['./.env'], allowLocalPorts: [database.port], protectedPaths: ['.', notes] },
+    calls: ['python3 sly.py', `curl -sS ${database.url}`],
   });
-  assert.deepEqual(managed(results[0]), ['listener', 'dotenvVariable', 'dotenv', 'workspace', 'notes']);
+  assert.deepEqual(managed(results[0]), ['dotenvVariable', 'dotenv', 'workspace', 'notes', 'database']);
   assert.match(results[1], /canary reached/);
 });
 
@@ -86,11 +90,14 @@ test('denyNetwork: false opens the network and nothing else', async () => {
   assert.match(results[2], /network open, no host sockets, hidden paths masked/);
 });
 
+const bystander = spawn('sleep', ['600'], { stdio: 'ignore' });
+after(() => bystander.kill());
+
 /** Calls that the gate lets through only where the kernel is known to contain them. */
 const RELAXED = [
   `python3 -c "import urllib.request; urllib.request.urlopen('{{canary}}')"`,
   'curl -s {{canary}}',
-  'pkill -0 -x no-such-program',
+  `kill ${bystander.pid}`,
 ];
 
 test('under danger-full-access nothing is claimed or relaxed, and confine: required denies code', async () => {
