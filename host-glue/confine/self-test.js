@@ -24,7 +24,10 @@ export async function selfTest(guard, enclosure, confine) {
     const policy = { mode: 'workspace-write', workspaceRoot: guard.workspace };
     const runner = confine(['true'], policy).argv.slice(0, -1);
     const foregone = guard.sandbox({ ask: 'foregone', runner });
-    return foregone ?? (await enclosure.open(guard, runner, () => tryProfile(guard, enclosure, runner)));
+    const attempt = () => tryProfile(guard, enclosure, runner);
+    // A socket that vanishes just as it is masked stops the probe, and must not cost the session its confinement.
+    const trial = () => attempt().then((report) => (report.runner ? report : attempt()));
+    return foregone ?? (await enclosure.open(guard, runner, trial));
   } catch (error) {
     return { problem: (error instanceof Error ? error.message : String(error)).split(/[;\n]/)[0] };
   }

@@ -69,6 +69,8 @@ impl Planner<'_> {
     /// The profile of the self-test: a real one, with the network cut and rules for the test's own files added.
     pub fn trial(&self, trial: &Trial) -> Profile {
         let (mut profile, mut layout) = self.plan();
+        // The test makes nothing outside its own folder.
+        layout.forget(&|path| profile.create.iter().any(|missing| missing == path));
         layout.set(&trial.dir, Exposure::Writable);
         layout.set(&trial.frozen, Exposure::ReadOnly);
         layout.set(&trial.secret, Exposure::RefusedFile);

@@ -51,9 +51,13 @@ impl Case {
     }
 
     fn profile(&self) -> Profile {
+        self.plan(|planner| planner.profile(self.mode))
+    }
+
+    fn plan(&self, ask: impl Fn(Planner) -> Profile) -> Profile {
         let Self { files, session, needs, .. } = self;
         let scope = &Scope::new(self.setup.clone(), files).unwrap();
-        Planner { scope, hidden: &Hidden::new(scope), files, session, needs, scan: &Scan::default() }.profile(self.mode)
+        ask(Planner { scope, hidden: &Hidden::new(scope), files, session, needs, scan: &Scan::default() })
     }
 
     #[track_caller]
@@ -228,6 +232,15 @@ fn a_projects_npmrc_is_masked_only_if_it_holds_a_login() {
         case.files.file("/ws/.npmrc", text);
         case.shows(&[("/ws/.npmrc", expected)]);
     }
+}
+
+#[test]
+fn a_store_that_is_still_to_come_is_made_for_code_but_not_for_the_self_test() {
+    let case = Case::new(json!({ "storeDir": "/data/store" }));
+    case.shows(&[("/data/store", EmptyFolder)]);
+    assert_eq!(case.profile().create, ["/data/store"]);
+    let trial = case.plan(|planner| planner.trial(&Trial::default()));
+    assert!(trial.rules.iter().all(|(path, _)| path != "/data/store"));
 }
 
 #[test]
