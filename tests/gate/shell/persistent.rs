@@ -16,7 +16,7 @@ fn allows_last(mut shell: ShellState, commands: &[&str]) -> bool {
     for command in commands {
         let judgement =
             gate.judge(&Call { tool: "bash".into(), arguments: json!({ "command": command }), shell: Some(shell) });
-        shell = serde_json::from_str(&serde_json::to_string(&judgement.effects.shell).unwrap()).unwrap();
+        shell = serde_json::from_value(json!(judgement.effects.shell)).unwrap_or_default();
         decision = judgement.verdict.decision;
     }
     decision == Decision::Allow

@@ -8,7 +8,7 @@ use crate::{
         interpreter::{Frame, Input, Interpreter, Origin, Script, fingerprint},
         values::{
             ARGUMENTS, Field, Flow, State, Status, Variable,
-            holes::{self, ANY},
+            holes::ANY,
         },
     },
     effects::{Access, Doubt},
