@@ -59,10 +59,6 @@ pub fn scan(language: Language, entry: Entry, args: &[Arg], context: &Context) -
     found.into_iter().map(Finding::from).collect()
 }
 
-pub fn script(language: Language, entry: Entry, context: &Context) -> Vec<Finding> {
-    scan(language, entry, &[], context)
-}
-
 /// The text of a file, with plain line ends. It is empty if there is no such file, and refused if it is too large.
 fn read_source(path: &str, files: &dyn Files) -> Result<String, Found> {
     let text = files.read_text(path, MOST_SOURCE_BYTES + 4).unwrap_or_default();

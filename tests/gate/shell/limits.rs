@@ -30,6 +30,7 @@ fn blow_ups_end_and_hide_nothing() {
         format!("{doubling} f40() {{ :; }}; f0"),
         format!("{branches}:"),
         loops.clone(),
+        format!("IFS={0}; a=b{0}; ls $a", "c".repeat(100_000)),
     ] {
         Gate::new().denies("*", &[&format!("{blow_up}; rm ~/x")]);
     }

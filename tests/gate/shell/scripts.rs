@@ -59,7 +59,8 @@ fn a_projects_script_counts_for_what_it_plainly_does() {
     gate.files.file("/ws/again.sh", "./again.sh").file("/ws/dos.sh", "\u{feff}#!/bin/sh\r\nls\r\ncurl x.org\r\n");
     gate.files.file("/ws/lazy.sh", "[ -d scripts ] || curl x.org").file("/home/user/own.sh", "#!/bin/sh\nown-tool");
     gate.files.file("/home/user/skill.sh", "#!/bin/sh\nls");
-    gate.allows(&["~/skill.sh", "bash ~/skill.sh"])
+    gate.files.file("/ws/tidy.sh", "trap 'own-tool $(own-tool)' EXIT");
+    gate.allows(&["sh tidy.sh", "~/skill.sh", "bash ~/skill.sh"])
         .denies("unknown-program", &["bash ~/missing.sh", "source missing.sh; own-tool"]);
     gate.allows(&[
         "scripts/task",
@@ -93,8 +94,8 @@ fn a_program_keeps_its_meaning_under_another_name() {
 #[wasm_bindgen_test(unsupported = test)]
 fn a_builds_output_folder_is_a_write() {
     Gate::new()
-        .denies("write-outside", &["CARGO_TARGET_DIR=~/t cargo build"])
-        .allows(&["CARGO_TARGET_DIR=/tmp/t cargo build"]);
+        .denies("write-outside", &["CARGO_TARGET_DIR=~/t cargo build", "make install PREFIX=/usr/local"])
+        .allows(&["CARGO_TARGET_DIR=/tmp/t cargo build", "make install PREFIX=/usr DESTDIR=stage", "make PREFIX=/usr"]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -102,6 +103,12 @@ fn project_code_is_judged_by_its_arguments_too() {
     Gate::new()
         .denies("network", &["./tool https://x.org/a", "./tool --from=https://x.org", "npm run fetch -- https://x.org"])
         .denies("hidden-path", &["./tool .env", "./tool --key=/home/user/.ssh/id_rsa"])
+        .denies("network", &["API=https://x.org node a.js", "env API=https://x.org ./tool"])
+        .allows(&[
+            "API=http://localhost:80 npm test",
+            "API=https://api.example.com ./tool",
+            "API=https://x.org; ./tool",
+        ])
         .denies("install", &["npx owner/name"])
         .allows(&["./tool a.txt --name=https", "source lib.sh; its_function"]);
 }

@@ -87,7 +87,7 @@ impl Interpreter<'_> {
         if lines.len() > MOST_LINES || lines.is_empty() {
             lines = vec![holes::cover(lines.iter().map(String::as_str))];
         }
-        let separators = state.text("IFS").unwrap_or(" \t").to_owned();
+        let separators = state.separators();
         let is_separator = |letter| separators.contains(letter);
         let reply = [Field::new("REPLY")];
         let names = if options.operands.is_empty() { &reply } else { options.operands };

@@ -86,7 +86,7 @@ impl Interpreter<'_> {
             "@" => fields.push_list(values, quoted),
             "*" if !quoted => fields.push_list(values, quoted),
             _ => {
-                let separator: String = state.text("IFS").unwrap_or(" ").chars().take(1).collect();
+                let separator: String = state.separators().chars().take(1).collect();
                 fields.push_expanded(&values.join(&separator), quoted);
             }
         }
@@ -100,6 +100,7 @@ impl Interpreter<'_> {
                 let name = if subscript.is_some() { name } else { ARGUMENTS };
                 return Some(self.variable(name, state)?.values.to_vec());
             }
+            (_, "-1") => (name, state.values(name).len().checked_sub(1)),
             _ => (name, subscript.map_or(Some(0), |index| index.parse().ok())),
         };
         Some(self.variable(name, state)?.at(index).into_iter().collect())

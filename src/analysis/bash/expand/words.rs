@@ -42,7 +42,7 @@ impl Interpreter<'_> {
         let mut pieces = Vec::new();
         let choices = if has_braces { braces::expand(&parts, &mut |work| self.spend(work)) } else { Vec::new() };
         for parts in choices.iter().map(Vec::as_slice).chain((!has_braces).then_some(&*parts)) {
-            let mut builder = Fields::split_at(state.text("IFS").unwrap_or(" \t\n"));
+            let mut builder = Fields::split_at(state.separators());
             self.push_parts(parts, word.is_assignment(), state, &mut builder);
             pieces.extend(builder.into_pieces());
         }

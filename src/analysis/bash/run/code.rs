@@ -1,5 +1,7 @@
 //! Hands code in other languages, package scripts and recipes to their readers.
 
+use std::ops::Range;
+
 use super::Run;
 use crate::{
     analysis::{
@@ -50,10 +52,13 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn scan_code(&mut self, language: Language, source: &CodeSource, run: &Run) {
+    pub(super) fn scan_code(&mut self, language: Language, source: &CodeSource, args: &Range<usize>, run: &Run) {
+        // The assignments that awk is given come before its program.
+        let args =
+            if language == Language::Awk { &run.args[1..] } else { run.args.get(args.clone()).unwrap_or_default() };
         let state = &run.state;
         let is_filter = matches!(language, Language::Sed | Language::Awk);
-        let scan = |this: &Self, entry: Entry| this.ask(state, &|context| code::script(language, entry, context));
+        let scan = |this: &Self, entry: Entry| this.ask(state, &|context| code::scan(language, entry, args, context));
         let findings = match self.code_of(source, run) {
             Input::Nothing => return,
             Input::Text(text)
@@ -70,7 +75,7 @@ impl Interpreter<'_> {
             Input::File(file) => {
                 self.read(&file, Access::Load, state);
                 match self.real_path(&file, state) {
-                    Some(path) if !self.is_running(&path) && self.spend(path.len()) => scan(self, Entry::File(&path)),
+                    Some(path) if self.spend(path.len()) => scan(self, Entry::File(&path)),
                     _ => return,
                 }
             }
@@ -102,5 +107,6 @@ impl Interpreter<'_> {
         let read = if runner == Runner::Make { code::make } else { code::just };
         let findings = self.ask(&run.state, &|context| read(&run.args[1..], context));
         self.place_findings(findings, &run.fields[1..], &run.state);
+        self.write_install_dir(&run.fields[1..], &run.state);
     }
 }

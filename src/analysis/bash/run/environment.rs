@@ -1,12 +1,14 @@
 //! Variables that change what programs do. Only those that the command itself sets are looked at.
 
+use super::opaque::is_web_address;
 use crate::{
     analysis::bash::{
         interpreter::Interpreter,
         values::{Field, State, holes},
     },
-    effects::{Access, Change},
+    effects::{Access, Change, Connection},
     ports::FileKind,
+    programs,
 };
 
 /// Their values are commands that some program runs. Git's own are left to its analysis.
@@ -67,6 +69,36 @@ impl Interpreter<'_> {
         }
     }
 
+    /// `make install PREFIX=…`. With `DESTDIR`, the prefix lies below that.
+    pub(super) fn write_install_dir(&mut self, arguments: &[Field], state: &State) {
+        let value = |setting: &&str| {
+            arguments
+                .iter()
+                .rev()
+                .find_map(|word| Some(word.with(word.text.strip_prefix(setting).filter(|dir| !dir.is_empty())?)))
+        };
+        let installs = arguments.iter().any(|word| word.text.ends_with("install"))
+            && !arguments.iter().any(|word| word.text == "-n");
+        if let Some(dir) = ["DESTDIR=", "PREFIX=", "prefix="].iter().find_map(value).filter(|_| installs) {
+            self.write(&dir, Change::Tree, state);
+        }
+    }
+
+    /// Code that is handed a remote address for this one run is there to contact it: `API_URL=https://… node sync.js`.
+    pub(super) fn contact_addresses(&mut self, state: &State) {
+        let set_for_this_run = state
+            .shadowed
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| state.get(name).is_some_and(|variable| variable.exported));
+        for name in set_for_this_run.filter(|name| !name.to_ascii_uppercase().ends_with("PROXY")) {
+            let address = Field::new(state.text(name).unwrap_or_default());
+            if is_web_address(&address.text) && is_remote(&programs::connection_to(address.arg())) {
+                self.mention_address(&address);
+            }
+        }
+    }
+
     /// The file that `name` means if the command has put one of the project's folders on `PATH`.
     pub(super) fn find_on_own_path(&self, name: &Field, state: &State) -> Option<Field> {
         let dirs = state.text("PATH").filter(|_| !name.text.contains('/'))?.split(':');
@@ -78,4 +110,11 @@ impl Interpreter<'_> {
             .map(|dir| Field::new(holes::absolute(if dir.is_empty() { "." } else { dir }, &name.text)));
         files.find(|file| self.kind(file, state) == Some(FileKind::File) && self.is_projects(file, state))
     }
+}
+
+/// Neither this machine, nor one of the names that are set aside for examples and tests.
+fn is_remote(connection: &Connection) -> bool {
+    let is_stand_in =
+        |host: &str| host.split('.').rev().take(2).any(|label| matches!(label, "example" | "test" | "invalid"));
+    !connection.is_loopback() && !connection.host.as_deref().is_some_and(is_stand_in)
 }

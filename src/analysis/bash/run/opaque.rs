@@ -21,6 +21,7 @@ impl Interpreter<'_> {
     pub(super) fn run_code(&mut self, state: &State) {
         self.emit(Action::RunCode { dir: self.here(state) });
         self.write_output_dirs(state);
+        self.contact_addresses(state);
     }
 
     /// Code that has been read in full may run anywhere: its writes outside are findings of their own.
@@ -40,7 +41,7 @@ impl Interpreter<'_> {
     pub(super) fn mention(&mut self, word: &Field, state: &State) {
         let is_flag = word.text.starts_with('-');
         let value = word.with(if is_flag { word.text.split_once('=').unwrap_or_default().1 } else { &word.text });
-        if value.text.starts_with("http://") || value.text.starts_with("https://") {
+        if is_web_address(&value.text) {
             return self.mention_address(&value);
         }
         let could_be_file = value.exact().is_some_and(|text| text.contains(['.', '/', '_']) && !text.contains('\n'));
@@ -50,7 +51,7 @@ impl Interpreter<'_> {
     }
 
     /// As likely a request as one that a scan finds. In a project's own scripts it is more often a setting.
-    fn mention_address(&mut self, address: &Field) {
+    pub(super) fn mention_address(&mut self, address: &Field) {
         if self.frame.lenient {
             return;
         }
@@ -60,4 +61,8 @@ impl Interpreter<'_> {
             this.emit(Action::Network(programs::connection_to(address.arg())));
         });
     }
+}
+
+pub(super) fn is_web_address(text: &str) -> bool {
+    text.starts_with("http://") || text.starts_with("https://")
 }

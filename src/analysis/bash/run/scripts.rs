@@ -6,10 +6,7 @@ use super::Run;
 use crate::{
     analysis::bash::{
         interpreter::{Frame, Input, Interpreter, Origin, Script, fingerprint},
-        values::{
-            ARGUMENTS, Field, Flow, State, Status, Variable,
-            holes::ANY,
-        },
+        values::{ARGUMENTS, Field, Flow, State, Status, Variable, holes::ANY},
     },
     effects::{Access, Doubt},
     programs::CodeSource,
@@ -68,7 +65,12 @@ impl Interpreter<'_> {
         if !is_projects && file.exact().is_some() && self.kind(file, state).is_none() {
             self.doubt(Doubt::Program, &file.text);
         }
-        self.new_shell(words, state, &mut |this, state| this.read_script(&words[..1], is_projects, state))
+        self.new_shell(words, state, &mut |this, state| {
+            let mut flow = this.read_script(&words[..1], is_projects, state);
+            // Its traps are the script's own code too.
+            this.leniently(is_projects, |this| flow.iter_mut().for_each(|state| this.run_traps(state)));
+            flow
+        })
     }
 
     /// `words` are a file, and the arguments that it gets while the current shell runs it.

@@ -6,7 +6,7 @@ use crate::{
         bash::{
             interpreter::Interpreter,
             values::{
-                Field,
+                Field, Variable,
                 holes::{self, ANY, JOB},
             },
         },
@@ -60,7 +60,7 @@ impl Interpreter<'_> {
             }
             Use::SetVariable(assignment) => {
                 let assignment = run.field(*assignment).text;
-                run.state.entry(shell::assigned_name(&assignment)).exported = true;
+                run.state.shadow(shell::assigned_name(&assignment), Variable { exported: true, ..Variable::default() });
                 self.assign_text(&assignment, &mut run.state);
             }
             Use::Command(command) => self.launch_wrapped(command, run),
@@ -72,7 +72,7 @@ impl Interpreter<'_> {
                 let printed = self.run_shell_source(source, run.words(args), run);
                 run.printed += &printed;
             }
-            Use::Code { language, source, .. } => self.scan_code(*language, source, run),
+            Use::Code { language, source, args } => self.scan_code(*language, source, args, run),
             Use::PackageScript(script) => self.run_package_script(script, run),
             Use::Recipes(runner) => self.run_recipes(*runner, run),
             Use::RunsCode if run.is_inline() => self.run_inline_code(&run.state),

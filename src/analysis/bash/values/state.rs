@@ -13,6 +13,7 @@ use crate::shell::MOST_BYTES;
 pub const ARGUMENTS: &str = "@";
 pub const TRAPS: &str = "trap handlers";
 const MOST_TRAPS: usize = 64;
+const MOST_SEPARATORS: usize = 128;
 
 /// The shell on one way through the command.
 #[derive(Clone, Debug)]
@@ -120,6 +121,12 @@ impl State {
 
     pub fn text(&self, name: &str) -> Option<&str> {
         self.values(name).first().map(String::as_str)
+    }
+
+    /// The characters of `IFS`. Splitting compares each letter with all of them, so there is a limit to how many count.
+    pub fn separators(&self) -> &str {
+        let all = self.text("IFS").unwrap_or(" \t\n");
+        &all[..all.floor_char_boundary(MOST_SEPARATORS)]
     }
 
     pub fn entry(&mut self, name: &str) -> &mut Variable {
