@@ -131,6 +131,15 @@ describe('a turn report', () => {
     assert.ok(!report.includes('\n# Heading') && !report.includes('\x1b'));
   });
 
+  test('tells of a rollback of an earlier turn', async (t) => {
+    const scene = await openScene(t);
+    await scene.bash('touch a');
+    await scene.endTurn();
+    const call = { tool: 'tm_rollback', arguments: { last_operation: true }, ...scene.origin };
+    await scene.guard.run(call, () => scene.tool(call.tool, call.arguments));
+    assert.match(await scene.endTurn(), /- deleted `a` \(by a rollback\)/);
+  });
+
   test('covers the calls from before a reload', async (t) => {
     const first = await openScene(t);
     await first.bash('touch a');

@@ -46,7 +46,7 @@ fn headline(outcome: &Outcome, verb: Verb) -> String {
             format!("Nothing was changed: taking back {subject} meets {}.", count(conflicts.len(), "conflict"))
         }
         Outcome { restored, .. } if restored.is_empty() => "Nothing was restored.".into(),
-        Outcome { dry_run: true, .. } => format!("Nothing was changed. Taking back {subject} would leave these:"),
+        Outcome { dry_run: true, .. } => format!("Dry run, so nothing was changed. Taking back {subject} would give:"),
         Outcome { ok: false, .. } => format!("Took back only part of {subject}:"),
         _ => format!("Took back {subject}:"),
     }

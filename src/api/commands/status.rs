@@ -97,9 +97,17 @@ fn policy(settings: &Settings) -> Vec<String> {
             switch(settings.git_guard.enabled),
             switch(settings.fail_closed)
         ),
+        format!(
+            "unreadable besides secret files: {}",
+            if settings.deny_read_paths.is_empty() { "nothing".into() } else { settings.deny_read_paths.join(", ") }
+        ),
     ];
     let (set, defaults) = (json!(settings), json!(Settings::default()));
-    let changed = set.as_object().into_iter().flatten().filter(|(key, value)| defaults[key] != **value);
+    let changed = set
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, value)| defaults[key] != **value && *key != "denyReadPaths");
     lines.extend(changed.map(|(key, value)| format!("{key}: {value}")));
     lines
 }

@@ -50,7 +50,12 @@ impl<'a> Report<'a> {
     }
 
     fn read_journal(&mut self, checkpoints: &mut Checkpoints) -> undo::Result<()> {
-        let Some(first) = self.allowed().find_map(Entry::operation) else { return Ok(()) };
+        let Selector { session, turn, .. } = self.selector.clone();
+        let Some(first) =
+            checkpoints.log(&Filter { session, turn, ..Filter::default() })?.first().map(|first| first.id)
+        else {
+            return Ok(());
+        };
         checkpoints.refresh()?;
         self.operations = checkpoints.log(&Filter { since: Some(first), ..Filter::default() })?;
         match checkpoints.changes(&self.selector) {
@@ -71,13 +76,20 @@ impl<'a> Report<'a> {
     }
 
     fn is_own(&self, operation: &Logged) -> bool {
-        operation.kind == Kind::Call
-            && operation.session == self.selector.session
-            && operation.turn == self.selector.turn
+        operation.session == self.selector.session && operation.turn == self.selector.turn
     }
 
     fn own_operations(&self) -> impl Iterator<Item = &Logged> {
-        self.operations.iter().filter(|operation| self.is_own(operation))
+        self.operations.iter().filter(|operation| operation.kind == Kind::Call && self.is_own(operation))
+    }
+
+    /// The turn's net changes, and what it rolled back of earlier turns.
+    fn what_changed(&self) -> Vec<String> {
+        let first = self.operations.first().map_or(0, |first| first.id);
+        let reaches_back = |undo: &&Logged| self.is_own(undo) && undo.reverts.iter().any(|&id| id < first);
+        let rolled_back =
+            self.operations.iter().filter(reaches_back).flat_map(|undo| change_lines(&undo.changes, &code_span));
+        rolled_back.map(|line| line + " (by a rollback)").chain(change_lines(&self.changes, &code_span)).collect()
     }
 
     fn markdown(&self, checkpoints: &mut Checkpoints, launcher: &[String], now: &str) -> String {
@@ -90,7 +102,7 @@ impl<'a> Report<'a> {
             )
         };
         let denials: Vec<String> = self.calls().filter(|entry| entry.is_denied()).map(denial).collect();
-        let changes = change_lines(&self.changes, &code_span);
+        let changes = self.what_changed();
         let session =
             self.selector.session.as_deref().map_or(String::new(), |id| format!(" of session {}", code_span(id)));
         let mut text = format!(
@@ -140,7 +152,7 @@ impl<'a> Report<'a> {
             .map(|entry| format!("Whatever {} did outside the files", code_span(&entry.summary())))
             .collect();
         let ports = &self.scope.settings.allow_local_ports;
-        if self.allowed().any(|entry| entry.tool == "bash" && entry.category != "read") {
+        if self.allowed().any(|entry| matches!(entry.category.as_str(), "local_exec" | "local_network")) {
             items.extend(ports.iter().map(|port| format!("Changes made through local port {port}")));
         }
         items
