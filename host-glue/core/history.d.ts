@@ -143,6 +143,8 @@ export interface Status {
   auditLog: string;
   audit: { decisions: number; denied: number; writes: number; bytes: number };
   settings: Record<string, unknown>;
+  /** Set by the terminal. */
+  settingsFrom?: string;
   warnings: string[];
 }
 

@@ -1,6 +1,7 @@
 //! A file that only grows, a line at a time. No operation on it takes more memory than a chunk.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::{
     paths,
@@ -44,19 +45,19 @@ impl Lines<'_> {
     }
 
     /// Visits each whole line from `offset` on, and gives the offset after the last.
-    pub fn forwards(&self, mut offset: u64, visit: &mut dyn FnMut(&[u8])) -> u64 {
+    pub fn forwards(&self, mut offset: u64, visit: &mut dyn FnMut(&str)) -> u64 {
         while let Ok(chunk) = self.machine.read(self.path.as_bytes(), offset, CHUNK) {
             let Some(end) = memchr::memrchr(b'\n', &chunk).or((chunk.len() == CHUNK).then_some(CHUNK - 1)) else {
                 break;
             };
-            chunk[..end].split(|&byte| byte == b'\n').for_each(&mut *visit);
+            String::from_utf8_lossy(&chunk[..end]).split('\n').for_each(&mut *visit);
             offset += end as u64 + 1;
         }
         offset
     }
 
     /// Visits the lines in the last `reach` bytes from the newest back, for as long as `visit` answers true.
-    pub fn backwards(&self, reach: u64, visit: &mut dyn FnMut(&[u8]) -> bool) {
+    pub fn backwards(&self, reach: u64, visit: &mut dyn FnMut(&str) -> bool) {
         let mut end = self.size();
         let limit = end.saturating_sub(reach);
         while end > limit {
@@ -64,7 +65,11 @@ impl Lines<'_> {
             let Ok(chunk) = self.machine.read(self.path.as_bytes(), start, (end - start) as usize) else { return };
             let cut_line =
                 memchr::memchr(b'\n', &chunk).filter(|&at| start > 0 && at + 1 < chunk.len()).map_or(0, |at| at + 1);
-            if !chunk[cut_line..].rsplit(|&byte| byte == b'\n').filter(|line| !line.is_empty()).all(&mut *visit) {
+            if !String::from_utf8_lossy(&chunk[cut_line..])
+                .rsplit('\n')
+                .filter(|line| !line.is_empty())
+                .all(&mut *visit)
+            {
                 return;
             }
             end = start + cut_line as u64;
@@ -73,7 +78,7 @@ impl Lines<'_> {
 }
 
 /// Replaces a small file of ours in one step.
-pub fn write_whole(machine: &dyn Machine, path: &str, value: &impl Serialize) -> Result<()> {
+pub fn write_whole(machine: &dyn Machine, path: &str, value: &Value) -> Result<()> {
     let draft = format!("{path}.{}", machine.identity());
     _ = machine.remove_file(draft.as_bytes());
     let written = Lines { machine, path: &draft }.append_json(value);

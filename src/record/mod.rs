@@ -17,3 +17,8 @@ pub use folder::{FOLDER_NAME, Folder};
 pub use ledger::Ledger;
 pub use prompt::prompt;
 pub use report::{Report, TurnNotes, change_lines};
+
+/// Goes by way of text, because `serde_json::to_value` would put a second serializer for each type in the wasm file.
+pub fn as_value(value: &impl serde::Serialize) -> serde_json::Value {
+    serde_json::to_string(value).and_then(|json| serde_json::from_str(&json)).unwrap_or_default()
+}

@@ -4,7 +4,8 @@ mod health;
 mod output;
 mod restore;
 mod system;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 use std::rc::Rc;

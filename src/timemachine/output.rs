@@ -21,7 +21,7 @@ pub fn snapshots(text: &str) -> Vec<String> {
     let names = text.lines().filter_map(|line| line.trim().strip_prefix("com.apple.TimeMachine."));
     let stamps = names.map(|name| name.strip_suffix(".local").unwrap_or(name)).filter(|stamp| is_stamp(stamp));
     let mut stamps: Vec<String> = stamps.map(String::from).collect();
-    stamps.sort();
+    stamps.sort_unstable();
     stamps
 }
 
@@ -67,14 +67,22 @@ pub fn progress(text: &str) -> Option<Progress> {
         let pairs = text.lines().filter_map(|line| line.split_once('='));
         pairs.filter(move |(key, _)| key.trim() == wanted).map(|(_, value)| value.trim_matches([' ', '"', ';', '\r']))
     };
-    // -1 stands for unknown. Recent systems give the real figure only inside `Progress`.
-    let fraction =
-        values("Percent").filter_map(|value| value.parse::<f64>().ok()).find(|part| (0.0..=1.0).contains(part));
     Some(Progress {
         running: values("Running").next()? == "1",
         phase: values("BackupPhase").next().map(String::from),
-        percent: fraction.map(|fraction| (fraction * 100.0).round() as u8),
+        // Recent systems give the real figure only inside `Progress`.
+        percent: values("Percent").find_map(percent),
     })
+}
+
+/// Of a fraction from 0 to 1. -1 stands for unknown, and a tiny one comes with an exponent.
+fn percent(fraction: &str) -> Option<u8> {
+    match fraction.split_once('.').unwrap_or((fraction, "")) {
+        _ if fraction.contains("e-") => Some(0),
+        ("0", digits) => format!("{digits}00").get(..2)?.parse().ok(),
+        ("1", _) => Some(100),
+        _ => None,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,7 +136,7 @@ mod tests {
     fn progress_is_found_at_either_level() {
         let busy = "Backup session status:\n{\n    BackupPhase = Copying;\n    Percent = \"-1\";\n    Progress =     {\n\
             Percent = \"0.4269\";\n \"_raw_Percent\" = \"0.9\";\n };\n    Running = 1;\n}\n";
-        assert_eq!(progress(busy), Some(Progress { running: true, phase: Some("Copying".into()), percent: Some(43) }));
+        assert_eq!(progress(busy), Some(Progress { running: true, phase: Some("Copying".into()), percent: Some(42) }));
         assert_eq!(progress("{\n Percent = \"-1\";\n Running = 0;\n}"), Some(Progress::default()));
         assert_eq!(progress("Usage: tmutil"), None);
     }

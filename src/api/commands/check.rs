@@ -10,7 +10,10 @@ use crate::{
     effects::Call,
     paths,
     policy::{Decision, Proven},
-    record::text::{listing, one_line, printable},
+    record::{
+        as_value,
+        text::{listing, one_line, printable},
+    },
     undo::Plan,
 };
 
@@ -50,7 +53,7 @@ pub fn answer(
     let saves =
         if allowed { Plan::new(&effects, &guard.scope, &*guard.files).describe(&guard.scope) } else { Vec::new() };
 
-    let mut result = json!(verdict);
+    let mut result = as_value(&verdict);
     result["saves"] = json!(saves);
     result["workspace"] = json!(guard.scope.workspace);
     result["settingsFrom"] = json!(origin);

@@ -16,7 +16,7 @@ pub use answer::{Answer, Style};
 use invocation::{Invocation, Verb};
 use outcome::Reader;
 
-use super::keeper::{Job, Keeper};
+use super::keeper::{Job, Keeper, Status};
 use crate::paths;
 
 impl Keeper {
@@ -33,7 +33,7 @@ impl Keeper {
 
     fn invoke(&mut self, mut invocation: Invocation, job: Job) -> Result<Answer, String> {
         let dir = job.dir.unwrap_or_else(|| self.scope().workspace.clone());
-        let (style, origin) = (job.colour, job.origin.as_deref());
+        let style = job.colour;
         let selection = &mut invocation.selection;
         selection.path =
             selection.path.take().map(|path| if path.starts_with('~') { path } else { paths::join(&dir, &path) });
@@ -46,16 +46,11 @@ impl Keeper {
         Ok(match invocation.verb {
             Verb::Check => {
                 let proven = job.confinement.unwrap_or_default().proven;
-                check::answer(&mut self.guard, &invocation, &dir, proven, origin, style)
+                check::answer(&mut self.guard, &invocation, &dir, proven, job.origin.as_deref(), style)
             }
             Verb::Status => {
-                let found = self.status(job.confinement);
-                Answer::either(
-                    json,
-                    &status::with_origin(&found, origin),
-                    &|| status::text(&found, origin, style),
-                    true,
-                )
+                let found = Status { settings_from: job.origin, ..self.status(job.confinement) };
+                Answer::either(json, &found, &|| status::text(&found, style), true)
             }
             Verb::Log => {
                 let found = self.log(selection)?;
@@ -70,7 +65,10 @@ impl Keeper {
                     if invocation.verb == Verb::Undo { self.undo(selection, None)? } else { self.redo(selection)? };
                 Answer::either(json, &done, &|| outcome::text(&done, invocation.verb, reader, style), done.ok)
             }
-            Verb::Doctor => doctor::answer(self, job.confinement, origin, json, style),
+            Verb::Doctor => {
+                let found = Status { settings_from: job.origin, ..self.status(job.confinement) };
+                doctor::answer(self, &found, json, style)
+            }
             Verb::Migrate => Answer::misuse("migrate works only in a terminal"),
         })
     }

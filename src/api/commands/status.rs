@@ -1,27 +1,22 @@
 //! `status` and `tm_status` as text.
 
-use serde_json::{Value, json};
-
 use super::Style;
 use crate::{
     api::keeper::Status,
-    record::text::{count, listing, size},
+    record::{
+        as_value,
+        text::{count, listing, size},
+    },
     settings::{OnIrreversible, Settings},
     timemachine,
 };
 
-pub fn with_origin(status: &Status, origin: Option<&str>) -> Value {
-    let mut value = json!(status);
-    value["settingsFrom"] = json!(origin);
-    value
-}
-
-pub fn text(status: &Status, origin: Option<&str>, style: Style) -> String {
+pub fn text(status: &Status, style: Style) -> String {
     let Status { audit, .. } = status;
     let counts =
         format!("{}: {} denied, {} allowed to write", count(audit.decisions, "decision"), audit.denied, audit.writes);
     [
-        nets(status, origin, style),
+        nets(status, style),
         style.field("Policy", &policy(&status.settings)),
         style.field("Audit log", &[counts, status.audit_log.clone()]),
         style.field("Warning", &status.warnings),
@@ -30,10 +25,10 @@ pub fn text(status: &Status, origin: Option<&str>, style: Style) -> String {
 }
 
 /// What is protected, and by what.
-pub fn nets(status: &Status, origin: Option<&str>, style: Style) -> String {
+pub fn nets(status: &Status, style: Style) -> String {
     [
         style.field("Workspace", std::slice::from_ref(&status.workspace)),
-        style.field("Settings", origin.map(String::from).as_slice()),
+        style.field("Settings", status.settings_from.as_slice()),
         style.field("Protected", &status.protected_paths),
         style.field("Checkpoints", &checkpoints(status)),
         style.field("Time Machine", &time_machine(status.time_machine.as_ref())),
@@ -102,7 +97,7 @@ fn policy(settings: &Settings) -> Vec<String> {
             if settings.deny_read_paths.is_empty() { "nothing".into() } else { settings.deny_read_paths.join(", ") }
         ),
     ];
-    let (set, defaults) = (json!(settings), json!(Settings::default()));
+    let (set, defaults) = (as_value(settings), as_value(&Settings::default()));
     let changed = set
         .as_object()
         .into_iter()

@@ -33,7 +33,7 @@ impl Keeper {
             self.ledger().note_state();
         }
         self.announced = true;
-        _ = LastRun::save(&*self.machine, self.scope(), confinement.as_ref().map(|found| found.summary.clone()));
+        _ = LastRun::save(&*self.machine, self.scope(), confinement.as_ref().map(|found| found.summary.as_str()));
         self.boot_line(confinement)
     }
 

@@ -15,12 +15,6 @@ pub struct Log {
     pub denials: Vec<Entry>,
 }
 
-impl Selection {
-    pub fn log_length(&self) -> usize {
-        self.limit.map_or(50, |limit| usize::try_from(limit).unwrap_or(usize::MAX))
-    }
-}
-
 impl Keeper {
     /// `agent` is set if the model asks, which may do less than a person.
     pub(in crate::api) fn undo(&mut self, selection: &Selection, agent: Option<Label>) -> Result<Outcome, String> {

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Confinement, Keeper};
+use super::{Confinement, Keeper, Selection};
 use crate::{api::commands::Style, record::Entry, undo::Plan};
 
-/// The fields of all jobs but those that are a [`super::Selection`].
+/// The fields of all jobs but those that are a [`Selection`].
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Job {
@@ -30,19 +30,15 @@ pub struct Job {
     pub origin: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Heading {
-    job: String,
-}
-
 impl Keeper {
     /// Takes a job and gives its answer, both as JSON. An error is a message for whoever asked.
     pub fn run(&mut self, json: &str) -> Result<String, String> {
-        match read::<Heading>(json)?.job.as_str() {
-            "undo" => write(&self.undo(&read(json)?, None)?),
-            "redo" => write(&self.redo(&read(json)?)?),
-            "log" => write(&self.log(&read(json)?)?),
-            "diff" => write(&self.diff(&read(json)?)?),
+        let job: Value = read(json)?;
+        match job["job"].as_str().unwrap_or_default() {
+            "undo" => write(&self.undo(&Selection::read(&job)?, None)?),
+            "redo" => write(&self.redo(&Selection::read(&job)?)?),
+            "log" => write(&self.log(&Selection::read(&job)?)?),
+            "diff" => write(&self.diff(&Selection::read(&job)?)?),
             name => self.carry_out(name, read(json)?),
         }
     }

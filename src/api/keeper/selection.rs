@@ -1,26 +1,20 @@
 //! What a person or a program asks of `undo`, `redo`, `diff` and `log`.
 
-use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 
 use super::Keeper;
 use crate::{
     record::text::one_line,
+    settings::suggestion,
     undo::{Filter, Kind, Logged, OperationId, Options, Selector},
 };
 
-/// A misspelt `dryRun` must not turn a preview into an undo, so no other field is accepted.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    job: String,
-    #[serde(deserialize_with = "operation")]
     pub operation: Option<OperationId>,
-    #[serde(deserialize_with = "turn")]
     pub turn: Option<Turn>,
     pub session: Option<String>,
     pub path: Option<String>,
-    #[serde(deserialize_with = "name")]
     pub to: Option<String>,
     pub dry_run: bool,
     pub skip_conflicts: bool,
@@ -36,25 +30,42 @@ pub enum Turn {
     Last,
 }
 
-/// A call that saved nothing has the operation `null`, which must not come to mean the last one.
-fn operation<'de, D: Deserializer<'de>>(given: D) -> Result<Option<OperationId>, D::Error> {
-    let id = Value::deserialize(given)?.as_u64();
-    id.map(Some).ok_or_else(|| Error::custom("`operation` must be the number that a saved call was given"))
-}
-
-fn turn<'de, D: Deserializer<'de>>(given: D) -> Result<Option<Turn>, D::Error> {
-    let given = Value::deserialize(given)?;
-    let turn = given.as_u64().map(Turn::Number).or((given == "last" || given == true).then_some(Turn::Last));
-    turn.map(Some).ok_or_else(|| Error::custom("`turn` must be a turn's number, or \"last\""))
-}
-
-fn name<'de, D: Deserializer<'de>>(given: D) -> Result<Option<String>, D::Error> {
-    let given = Value::deserialize(given)?;
-    let name = given.as_str().map(String::from).or(given.as_u64().map(|id| id.to_string()));
-    name.map(Some).ok_or_else(|| Error::custom("`to` must be a checkpoint's name or id"))
-}
+const FIELDS: &[&str] =
+    &["operation", "turn", "session", "path", "to", "dryRun", "skipConflicts", "force", "stat", "limit"];
 
 impl Selection {
+    /// Nothing is passed over: a misspelt `dryRun` would turn a preview into an undo, and the `null` operation
+    /// of a call that saved nothing would come to mean the last one.
+    pub(super) fn read(job: &Value) -> Result<Self, String> {
+        let mut selection = Self::default();
+        for (key, value) in job.as_object().into_iter().flatten().filter(|(key, _)| *key != "job") {
+            let wrong = |expected: &str| format!("`{key}` must be {expected}, not {value}");
+            let number = || value.as_u64().ok_or_else(|| wrong("a whole number"));
+            let text =
+                || value.as_str().filter(|text| !text.is_empty()).map(String::from).ok_or_else(|| wrong("a string"));
+            let flag = || value.as_bool().ok_or_else(|| wrong("true or false"));
+            match key.as_str() {
+                "operation" => selection.operation = Some(number()?),
+                "turn" if value == "last" || *value == true => selection.turn = Some(Turn::Last),
+                "turn" => selection.turn = Some(Turn::Number(number()?)),
+                "session" => selection.session = Some(text()?),
+                "path" => selection.path = Some(text()?),
+                "to" => selection.to = Some(number().map(|id| id.to_string()).or_else(|_| text())?),
+                "dryRun" => selection.dry_run = flag()?,
+                "skipConflicts" => selection.skip_conflicts = flag()?,
+                "force" => selection.force = flag()?,
+                "stat" => selection.stat = flag()?,
+                "limit" => selection.limit = Some(number()?),
+                _ => return Err(format!("there is no option `{key}`{}", suggestion(key, FIELDS))),
+            }
+        }
+        Ok(selection)
+    }
+
+    pub fn log_length(&self) -> usize {
+        self.limit.map_or(50, |limit| usize::try_from(limit).unwrap_or(usize::MAX))
+    }
+
     pub fn validate(&self) -> Result<(), String> {
         if [self.operation.is_some(), self.turn.is_some(), self.to.is_some()].iter().filter(|given| **given).count() > 1
         {

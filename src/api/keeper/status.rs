@@ -23,6 +23,7 @@ const NOT_CONFINED: &str = "none outside DSH";
 pub struct Confinement {
     pub summary: String,
     pub details: Vec<String>,
+    #[serde(skip_serializing)]
     pub proven: Proven,
 }
 
@@ -40,6 +41,9 @@ pub struct Status {
     pub audit_log: String,
     pub audit: Tally,
     pub settings: Settings,
+    /// Set by the terminal, which has to look for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings_from: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -58,6 +62,7 @@ impl Keeper {
             audit_log: format!("{}/{FOLDER_NAME}/audit.jsonl", scope.workspace),
             audit: self.audit.tally(),
             settings: scope.settings.clone(),
+            settings_from: None,
         }
     }
 

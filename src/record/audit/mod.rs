@@ -1,12 +1,14 @@
 //! The audit log. The one that counts lies in the store, out of the agent's reach, and `.tm-guard` holds a copy.
 
 mod copy;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{
     Entry,
@@ -15,7 +17,10 @@ use super::{
 };
 use crate::{
     paths,
-    ports::machine::{Machine, Meta},
+    ports::{
+        Files,
+        machine::{Machine, MachineFiles, Meta},
+    },
     settings::Scope,
     store,
 };
@@ -32,13 +37,21 @@ pub struct AuditLog {
     copy: Option<Meta>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Tally {
     pub decisions: usize,
     pub denied: usize,
     pub writes: usize,
     /// How much of the log has been counted.
     pub bytes: u64,
+}
+
+impl Tally {
+    fn read(json: &str) -> Option<Self> {
+        let numbers: Value = serde_json::from_str(json).ok()?;
+        let count = |index: usize| usize::try_from(numbers[index].as_u64()?).ok();
+        Some(Self { bytes: numbers[0].as_u64()?, decisions: count(1)?, denied: count(2)?, writes: count(3)? })
+    }
 }
 
 impl AuditLog {
@@ -67,7 +80,7 @@ impl AuditLog {
     pub fn recent(&self, limit: usize, wanted: &dyn Fn(&Entry) -> bool) -> Result<Vec<Entry>, String> {
         let (mut entries, mut newest_format) = (Vec::new(), 0);
         self.lines().backwards(SEARCHED_BYTES, &mut |line| {
-            let entry = serde_json::from_slice::<Entry>(line).ok();
+            let entry = serde_json::from_str::<Entry>(line).ok();
             newest_format = newest_format.max(entry.as_ref().map_or(0, |entry| entry.v));
             entries.extend(entry.filter(wanted));
             entries.len() < limit
@@ -83,22 +96,18 @@ impl AuditLog {
     /// The counts are kept beside the log, so that each line is read only once.
     pub fn tally(&self) -> Tally {
         let file = format!("{}.tally", self.path);
-        let kept = self
-            .machine
-            .read(file.as_bytes(), 0, 1024)
-            .ok()
-            .and_then(|kept| serde_json::from_slice::<Tally>(&kept).ok());
+        let kept = MachineFiles(&*self.machine).read_text(&file, 1024).and_then(|kept| Tally::read(&kept));
         let kept = kept.filter(|kept| kept.bytes <= self.lines().size()).unwrap_or_default();
         let mut tally = kept.clone();
         tally.bytes = self.lines().forwards(kept.bytes, &mut |line| {
-            if let Ok(entry) = serde_json::from_slice::<Entry>(line) {
+            if let Ok(entry) = serde_json::from_str::<Entry>(line) {
                 tally.decisions += 1;
                 tally.denied += usize::from(entry.is_denied());
                 tally.writes += usize::from(entry.is_write());
             }
         });
         if tally != kept {
-            _ = write_whole(&*self.machine, &file, &tally);
+            _ = write_whole(&*self.machine, &file, &json!([tally.bytes, tally.decisions, tally.denied, tally.writes]));
         }
         tally
     }

@@ -37,7 +37,7 @@ impl<'a> TurnNotes<'a> {
 
     pub fn take(self) -> Vec<Note> {
         let mut notes = Vec::new();
-        self.lines().forwards(0, &mut |line| notes.extend(serde_json::from_slice(line).ok()));
+        self.lines().forwards(0, &mut |line| notes.extend(serde_json::from_str(line).ok()));
         _ = self.machine.remove_file(self.path.as_bytes());
         notes
     }

@@ -1,8 +1,10 @@
 //! How much lies in the protected folders, and which of it is hidden.
 
+use serde::Serialize;
+
 use crate::{api::keeper::Keeper, paths, ports::FileKind, record::FOLDER_NAME};
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Inventory {
     pub files: usize,
     pub bytes: u64,
@@ -32,6 +34,6 @@ pub fn take(keeper: &Keeper) -> Inventory {
             }
         }
     }
-    inventory.hidden.sort();
+    inventory.hidden.sort_unstable();
     inventory
 }

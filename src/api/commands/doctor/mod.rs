@@ -4,72 +4,72 @@ mod inventory;
 mod programs;
 mod project;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Answer, Style, check, status};
 use crate::{
-    api::keeper::{Confinement, Keeper},
-    policy::{Decision, Proven},
+    api::keeper::{Keeper, Status},
+    policy::{Decision, Proven, Verdict},
     record::text::{count, listing, size},
 };
 
-pub fn answer(
-    keeper: &mut Keeper,
-    confinement: Option<Confinement>,
-    origin: Option<&str>,
-    json: bool,
-    style: Style,
-) -> Answer {
-    let status = keeper.status(confinement);
-    let inventory = inventory::take(keeper);
-    let verdicts = verdicts(keeper, status.confinement.proven);
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Examination<'a> {
+    status: &'a Status,
+    first_save: inventory::Inventory,
+    scripts: Vec<Script>,
+    problems: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Script {
+    command: String,
+    verdict: Verdict,
+}
+
+pub fn answer(keeper: &mut Keeper, status: &Status, json: bool, style: Style) -> Answer {
+    let first_save = inventory::take(keeper);
     let mut problems = programs::problems(keeper);
-    if inventory.bytes >> 20 >= status.settings.store_budget_mb {
+    if first_save.bytes >> 20 >= status.settings.store_budget_mb {
         problems.push(
             "The protected folders may not fit in the store. Raise storeBudgetMb, or name disposablePaths.".into(),
         );
     }
-    let is_ready = status.store.is_some();
-
-    let result = json!({
-        "ok": is_ready,
-        "status": status::with_origin(&status, origin),
-        "problems": problems,
-        "firstSave": { "files": inventory.files, "bytes": inventory.bytes },
-        "masked": inventory.hidden,
-        "scripts": verdicts.iter().map(|(command, decision, reason)| json!({ "command": command, "decision": decision, "reason": reason })).collect::<Vec<_>>(),
-    });
-    let text = || {
-        let script = |(command, decision, reason): &(String, Decision, String)| {
-            let line = format!("{command}: {}", check::badge(*decision, Style::default()));
-            [line]
-                .into_iter()
-                .chain(reason.lines().filter(|_| *decision != Decision::Allow).map(|line| format!("  {line}")))
-                .collect::<Vec<_>>()
-        };
-        let or_none = |lines: Vec<String>| if lines.is_empty() { vec!["none found".into()] } else { lines };
-        let masked = (!inventory.hidden.is_empty()).then(|| listing(&inventory.hidden, 20));
-        [
-            status::nets(&status, origin, style),
-            style.field(
-                "First save",
-                &[format!("{}, {} before compression", count(inventory.files, "file"), size(inventory.bytes))],
-            ),
-            style.field("Masked files", &or_none(masked.into_iter().collect())),
-            style.field("Test scripts", &or_none(verdicts.iter().flat_map(script).collect())),
-            style.field("To put right", &[&problems[..], &status.warnings].concat()),
-        ]
-        .concat()
-    };
-    Answer::either(json, &result, &text, is_ready)
+    problems.extend_from_slice(&status.warnings);
+    let found = Examination { status, first_save, scripts: scripts(keeper, status.confinement.proven), problems };
+    Answer::either(json, &found, &|| found.text(style), status.store.is_some())
 }
 
-fn verdicts(keeper: &mut Keeper, proven: Proven) -> Vec<(String, Decision, String)> {
+fn scripts(keeper: &mut Keeper, proven: Proven) -> Vec<Script> {
     let workspace = keeper.scope().workspace.clone();
     let commands = project::commands(&workspace, keeper.files());
-    let judge = |command: String| {
-        let verdict = check::judge(&mut keeper.guard, &command, &workspace, proven).verdict;
-        (command, verdict.decision, verdict.reason)
+    let judge = |command: String| Script {
+        verdict: check::judge(&mut keeper.guard, &command, &workspace, proven).verdict,
+        command,
     };
     commands.into_iter().map(judge).collect()
+}
+
+impl Examination<'_> {
+    fn text(&self, style: Style) -> String {
+        let inventory::Inventory { files, bytes, hidden } = &self.first_save;
+        let mut scripts = Vec::new();
+        for Script { command, verdict } in &self.scripts {
+            scripts.push(format!("{command}: {}", check::badge(verdict.decision, Style::default())));
+            if verdict.decision != Decision::Allow {
+                scripts.extend(verdict.reason.lines().map(|line| format!("  {line}")));
+            }
+        }
+        let none = ["none found".to_owned()];
+        let masked = [listing(hidden, 20)];
+        [
+            status::nets(self.status, style),
+            style.field("First save", &[format!("{}, {} before compression", count(*files, "file"), size(*bytes))]),
+            style.field("Masked files", if hidden.is_empty() { &none } else { &masked }),
+            style.field("Test scripts", if scripts.is_empty() { &none } else { &scripts }),
+            style.field("To put right", &self.problems),
+        ]
+        .concat()
+    }
 }

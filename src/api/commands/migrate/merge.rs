@@ -2,7 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{record::predecessors::Predecessor, settings::Settings};
+use crate::{
+    record::{as_value, predecessors::Predecessor},
+    settings::Settings,
+};
 
 type Config = Map<String, Value>;
 
@@ -67,7 +70,7 @@ struct Merger {
 
 impl Merger {
     fn adopt(&mut self, plugin: Predecessor, mut old: Config) {
-        let defaults = json!(Settings::default());
+        let defaults = as_value(&Settings::default());
         let mut known = &defaults;
         let mut target = &mut self.config;
         match plugin {

@@ -5,7 +5,6 @@ mod merge;
 mod tests;
 mod yaml;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Answer, Invocation};
@@ -48,22 +47,17 @@ pub(super) fn sources(
     }
 }
 
-#[derive(Deserialize)]
-pub struct Patches {
-    /// Each file of [`sources`], parsed. A `!!js` expression is `{ "!!js": source }`.
-    documents: Vec<Value>,
-    json: bool,
+/// The request's `documents` are the files of [`sources`], parsed. A `!!js` expression is `{ "!!js": source }`.
+pub fn migrate(request: &Value) -> Answer {
+    let json = request["json"] == true;
+    merged_row(request["documents"].as_array().map_or(&[], Vec::as_slice), json).in_format(json)
 }
 
-pub fn migrate(patches: &Patches) -> Answer {
-    merged_row(patches).in_format(patches.json)
-}
-
-fn merged_row(patches: &Patches) -> Answer {
-    if patches.documents.iter().any(|document| !document.is_array() && !document.is_null()) {
+fn merged_row(documents: &[Value], json: bool) -> Answer {
+    if documents.iter().any(|document| !document.is_array() && !document.is_null()) {
         return Answer::misuse("a patch file has to be a list of rows");
     }
-    let Some(merge::Merged { config, notes }) = merge::merge(&patches.documents) else {
+    let Some(merge::Merged { config, notes }) = merge::merge(documents) else {
         return Answer::failure("found no row for dsh-tm-guard, dsh-hidden-paths or plugin-dsh-gitguard");
     };
     if let Err(errors) = Settings::parse(&yaml::without_expressions(&config)) {
@@ -71,10 +65,5 @@ fn merged_row(patches: &Patches) -> Answer {
     }
     let comments: String = notes.iter().map(|note| format!("# {}\n", one_line(note))).collect();
     let text = || format!("{comments}- id: undo-guard\n  config:{}", yaml::block(&config, 4));
-    Answer::either(
-        patches.json,
-        &json!({ "row": { "id": "undo-guard", "config": config }, "notes": notes }),
-        &text,
-        true,
-    )
+    Answer::either(json, &json!({ "row": { "id": "undo-guard", "config": config }, "notes": notes }), &text, true)
 }

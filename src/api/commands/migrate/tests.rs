@@ -1,7 +1,7 @@
 use super::*;
 
 fn migrated(documents: Value) -> Answer {
-    migrate(&serde_json::from_value(json!({ "documents": documents, "json": false })).unwrap())
+    migrate(&json!({ "documents": documents }))
 }
 
 #[test]

@@ -49,7 +49,7 @@ impl Keeper {
                 if found.settings.hide_paths_in_results {
                     found.settings.hidden_paths.fill(HIDDEN.into());
                 }
-                Ok(status::text(&found, None, Style::default()))
+                Ok(status::text(&found, Style::default()))
             }
         }
     }
