@@ -1,12 +1,11 @@
+// Writes to the descriptors themselves, because making `process.stdout` takes a fifth of the time that `check` has.
+
 const fs = process.getBuiltinModule('node:fs');
 
 const STDOUT = 1;
 const STDERR = 2;
 
-/**
- * Looks at the descriptor first, because making `process.stdout` costs a few milliseconds.
- * @param {1 | 2} descriptor
- */
+/** @param {number} descriptor */
 const isTerminal = (descriptor) =>
   fs.fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
 
@@ -15,11 +14,8 @@ export const wantsColour = () => !process.env.NO_COLOR && process.env.TERM !== '
 /** @param {import('../core/history.js').Answer} answer */
 export function print({ text, exitCode, complaint }) {
   process.exitCode = exitCode;
-  const stream = complaint ? process.stderr : process.stdout;
-  stream.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-  stream.write(complaint ? `dsh-undo-guard: ${text}` : text);
+  if (complaint) write(STDERR, `dsh-undo-guard: ${text}`);
+  else write(STDOUT, text);
 }
 
 /**
@@ -27,5 +23,21 @@ export function print({ text, exitCode, complaint }) {
  * @param {string} text
  */
 export function showProgress(text) {
-  if (isTerminal(STDERR)) process.stderr.write(`\r\x1b[K${text}`);
+  if (isTerminal(STDERR)) write(STDERR, `\r\x1b[K${text}`);
+}
+
+/**
+ * @param {number} descriptor
+ * @param {string} text
+ */
+function write(descriptor, text) {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0) rest = rest.subarray(fs.writeSync(descriptor, rest));
+  } catch (error) {
+    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+    // A reader that is slow gets the rest through the stream, and one that has gone wants no more.
+    if (code === 'EAGAIN') (descriptor === STDOUT ? process.stdout : process.stderr).on('error', () => {}).write(rest);
+    else if (code !== 'EPIPE') throw error;
+  }
 }

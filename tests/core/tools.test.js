@@ -91,7 +91,7 @@ test('wrong arguments get an error that names them, and change nothing', async (
     const reply = await scene.tool('tm_rollback', args);
     assert.ok(reply.isError && /last_operation|JSON object/.test(reply.text), reply.text);
   }
-  await assert.rejects(scene.guard.undo({ dry_run: true }), /dry_run/);
+  await assert.rejects(scene.guard.undo({ dry_run: true }), /did you mean `dryRun`/);
   await assert.rejects(scene.guard.undo({ operation: null }), /`operation` must be/);
   assert.ok(scene.exists('c'));
 });

@@ -7,6 +7,12 @@ import { githubToken, openScene, terminal, terminalMain } from '../support/scene
 
 const files = { 'src/a.js': 'one\ntwo\n', 'b.txt': 'b\n' };
 
+/** In `script`, `"$0" "$1"` is the command. */
+function inShell({ workspace, home }, script) {
+  const options = { cwd: workspace, env: { PATH: process.env.PATH, HOME: home } };
+  return run('bash', ['-o', 'pipefail', '-c', script, process.execPath, terminalMain], options);
+}
+
 test('log lists operations and denials by turn', async (t) => {
   const scene = await openScene(t, { files });
   await scene.bash('rm b.txt');
@@ -97,14 +103,18 @@ test('diff masks secrets and withholds hidden files', async (t) => {
   }
 });
 
-test('a closed pipe ends it quietly', async (t) => {
+test('undo works from a folder that the agent has deleted', async (t) => {
+  const scene = await openScene(t, { files });
+  await scene.bash('rm -r src');
+  const { exitCode, stderr } = await inShell(scene, 'mkdir src; cd src; rmdir ../src; "$0" "$1" undo');
+  assert.equal(exitCode, 0, stderr);
+  assert.equal(scene.read('src/a.js'), files['src/a.js']);
+});
+
+test('a slow reader gets everything, and a closed pipe ends it quietly', async (t) => {
   const scene = await openScene(t);
   await scene.bash('seq 100000 > numbers');
-  const script = 'set -o pipefail; "$0" "$1" diff | head -n 1';
-  const env = { PATH: process.env.PATH, HOME: scene.home };
-  const { exitCode, stdout, stderr } = await run('bash', ['-c', script, process.execPath, terminalMain], {
-    cwd: scene.workspace,
-    env,
-  });
-  assert.deepEqual([exitCode, stdout, stderr], [0, 'created  numbers\n', '']);
+  const script = '"$0" "$1" diff | head -n 1 && "$0" "$1" diff | { read -r; sleep 0.2; tail -n 1; }';
+  const { exitCode, stdout, stderr } = await inShell(scene, script);
+  assert.deepEqual([exitCode, stdout, stderr], [0, 'created  numbers\n+100000\n', '']);
 });
