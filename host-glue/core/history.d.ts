@@ -167,15 +167,14 @@ export interface Answer {
   complaint: boolean;
 }
 
-/** The terminal's first step. Exactly one field is set. */
-export interface Opening {
-  answer?: Answer;
-  migration?: { files: string[]; json: boolean };
-  session?: {
-    options: { workspace: string; home: string; config: object; env: Record<string, string> };
-    command: Command;
-  };
+export interface TerminalSession {
+  options: { workspace: string; home: string; config: object; env: Record<string, string> };
+  command: Command;
 }
+
+/** What the terminal's first step leads to. */
+export type Opening =
+  { answer: Answer } | { migration: { files: string[]; json: boolean } } | { session: TerminalSession };
 
 interface Origin {
   session?: string;

@@ -23,14 +23,13 @@ async function answer() {
   const home = process.getBuiltinModule('node:os').homedir();
   const launch = { words: argv.slice(2), dir: leaveFolder(), colour: wantsColour(), setup: { home, env, platform } };
   /** @type {import('../core/history.js').Opening} */
-  const { answer, migration, session } = JSON.parse(wasm.openTerminal(toJson(launch), nodeFiles));
-  if (answer) return answer;
-  if (migration) {
-    const { readPatchFile } = await import('./patch-file.js');
-    return JSON.parse(wasm.migrate(toJson({ ...migration, documents: migration.files.map(readPatchFile) })));
-  }
-  const { runWithKeeper } = await import('./with-keeper.js');
-  return runWithKeeper(session);
+  const opening = JSON.parse(wasm.openTerminal(toJson(launch), nodeFiles));
+  if ('answer' in opening) return opening.answer;
+  if ('session' in opening) return (await import('./with-keeper.js')).runWithKeeper(opening.session);
+
+  const { readPatchFile } = await import('./patch-file.js');
+  const { files, json } = opening.migration;
+  return JSON.parse(wasm.migrate(toJson({ documents: files.map(readPatchFile), json })));
 }
 
 print(await answer().catch((error) => ({ text: `${error.message}\n`, exitCode: 2, complaint: true })));

@@ -1,7 +1,7 @@
 import { Guard } from '../core/guard.js';
 import { showProgress } from './output.js';
 
-/** @param {NonNullable<import('../core/history.js').Opening['session']>} session */
+/** @param {import('../core/history.js').TerminalSession} session */
 export async function runWithKeeper({ options, command }) {
   const guard = new Guard({
     ...options,

@@ -8,7 +8,7 @@ import { githubToken, openScene, undoLine } from '../support/scene.js';
 
 describe('the audit log', () => {
   test('has a line for each decision, with no secret in it', async (t) => {
-    const scene = await openScene(t, { files: { 'a.txt': 'a' } });
+    const scene = openScene(t, { files: { 'a.txt': 'a' } });
     await scene.bash('cat a.txt');
     const { operation } = await scene.bash(`echo ${githubToken} > a.txt`);
     await scene.bash('cat ~/.ssh/id_rsa');
@@ -27,7 +27,7 @@ describe('the audit log', () => {
   });
 
   test('is unseen by git, and whole again after git clean', async (t) => {
-    const scene = await openScene(t, { files: { 'a.txt': 'a' }, git: true });
+    const scene = openScene(t, { files: { 'a.txt': 'a' }, git: true });
     await scene.bash('ls');
     await scene.audit();
     assert.equal(scene.git('status', '--porcelain'), '');
@@ -41,7 +41,7 @@ describe('the audit log', () => {
 
   test('and the reports are not written through a link', async (t) => {
     for (const link of ['.tm-guard', '.tm-guard/reports']) {
-      const scene = await openScene(t, { home: { 'elsewhere/': '' } });
+      const scene = openScene(t, { home: { 'elsewhere/': '' } });
       scene.write({ [link]: { link: path.join(scene.home, 'elsewhere') } });
       await scene.bash('touch a');
       assert.match(await scene.endTurn(), /created `a`/);
@@ -52,7 +52,7 @@ describe('the audit log', () => {
 
 describe('the ledger', () => {
   const ledger = async (t, gitGuard, commands) => {
-    const scene = await openScene(t, { git: true, config: { gitGuard } });
+    const scene = openScene(t, { git: true, config: { gitGuard } });
     await scene.guard.bootLine();
     for (const command of commands) await scene.bash(command);
     await scene.guard.log();
@@ -80,7 +80,7 @@ describe('the ledger', () => {
 
 describe('a turn report', () => {
   test('tells what changed and what was denied, and its undo line works when pasted', async (t) => {
-    const scene = await openScene(t, { files: { 'src/a.js': 'a\n', 'b.txt': 'b\n' }, config: { storeDir: '~/store' } });
+    const scene = openScene(t, { files: { 'src/a.js': 'a\n', 'b.txt': 'b\n' }, config: { storeDir: '~/store' } });
     const before = fingerprint(scene.workspace);
     await scene.bash('rm -r src');
     await scene.bash('echo more >> b.txt');
@@ -95,7 +95,7 @@ describe('a turn report', () => {
   });
 
   test('goes by the disk, not by what the calls claim', async (t) => {
-    const scene = await openScene(t, { files: { 'old.txt': 'old\n' } });
+    const scene = openScene(t, { files: { 'old.txt': 'old\n' } });
     const write = (file_path, body) =>
       scene.guard.run({ tool: 'write', arguments: { file_path, content: 'new\n' }, ...scene.origin }, body);
     await write('real.txt', () => scene.write({ 'real.txt': 'new\n' }));
@@ -124,7 +124,7 @@ describe('a turn report', () => {
   });
 
   test('keeps odd names and commands as text', async (t) => {
-    const scene = await openScene(t);
+    const scene = openScene(t);
     await scene.bash(`touch $'a\\n# Heading' '\`b\`' $'\\e[2J'`);
     const report = await scene.endTurn();
     assert.ok(report.includes('created `a\\n# Heading`') && report.includes('created `` `b` ``'), report);
@@ -132,7 +132,7 @@ describe('a turn report', () => {
   });
 
   test('tells of a rollback of an earlier turn', async (t) => {
-    const scene = await openScene(t);
+    const scene = openScene(t);
     await scene.bash('touch a');
     await scene.endTurn();
     const call = { tool: 'tm_rollback', arguments: { last_operation: true }, ...scene.origin };
@@ -141,17 +141,17 @@ describe('a turn report', () => {
   });
 
   test('covers the calls from before a reload', async (t) => {
-    const first = await openScene(t);
+    const first = openScene(t);
     await first.bash('touch a');
     await first.guard.close();
-    const second = await openScene(t, { project: first });
+    const second = openScene(t, { project: first });
     await second.bash('touch b');
     assert.match(await second.endTurn(), /2 calls, 0 denied, 2 changes/);
   });
 
   test('is written only for a turn with calls, and only if wanted', async (t) => {
-    assert.equal(await (await openScene(t)).endTurn(), null);
-    const scene = await openScene(t, { config: { turnReports: false } });
+    assert.equal(openScene(t).endTurn(), null);
+    const scene = openScene(t, { config: { turnReports: false } });
     await scene.bash('touch a');
     assert.equal(await scene.endTurn(), null);
   });

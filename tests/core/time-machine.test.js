@@ -9,25 +9,25 @@ import { openScene } from '../support/scene.js';
 /** A file in the way of the store's folder. */
 const BROKEN_STORE = { storeDir: '~/.gitconfig/store' };
 
-async function openMac(t, config, ...faults) {
+function openMac(t, config, ...faults) {
   const project = createProject({ files: { 'src/a.js': 'old\n' } });
   const timeMachine = standInTimeMachine(project.workspace);
   timeMachine.fail(...faults);
   const tmutil = (...args) => execFileSync('tmutil', args, { env: timeMachine.env, encoding: 'utf8' });
-  return { ...(await openScene(t, { project, config, env: timeMachine.env })), ...timeMachine, tmutil };
+  return { ...openScene(t, { project, config, env: timeMachine.env }), ...timeMachine, tmutil };
 }
 
 const stampIn = (text) => text.match(/\d{4}-\d\d-\d\d-\d{6}/)[0];
 
 describe('Time Machine', { concurrency: 2 }, () => {
   test('one that hangs holds up a single write, and denies none', async (t) => {
-    const mac = await openMac(t, { snapshotCooldownSeconds: 0 }, 'hang');
+    const mac = openMac(t, { snapshotCooldownSeconds: 0 }, 'hang');
     for (const name of ['b', 'c']) assert.equal((await mac.bash(`touch ${name}`)).verdict.decision, 'allow');
     assert.equal(mac.timesAsked('localsnapshot'), 1);
   });
 
   test('takes a snapshot before a write, and then keeps to the cooldown', async (t) => {
-    const mac = await openMac(t);
+    const mac = openMac(t);
     for (const command of ['ls', 'touch b', 'touch c']) await mac.bash(command);
     assert.deepEqual(
       (await mac.audit()).map((entry) => 'tmSnapshot' in entry),
@@ -37,7 +37,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test('says what is wrong with it', async (t) => {
-    const mac = await openMac(t);
+    const mac = openMac(t);
     mac.tmutil('startbackup', '--block');
     const expected = {
       none: /Time Machine: ready/,
@@ -53,7 +53,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test('backs up, and sees through a failure that exits with 0', async (t) => {
-    const mac = await openMac(t);
+    const mac = openMac(t);
     assert.match((await mac.tool('tm_backup', { wait: true })).text, /backup 2026-\S+ is complete/);
     assert.equal((await mac.tool('tm_backup_status')).text, 'No backup is running.');
     await mac.tool('tm_backup');
@@ -65,7 +65,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test('restores from a backup, and that can be undone', async (t) => {
-    const mac = await openMac(t);
+    const mac = openMac(t);
     const stamp = stampIn((await mac.tool('tm_backup', { wait: true })).text);
     mac.write({ 'src/a.js': 'new\n' });
     assert.match((await mac.tool('tm_rollback', { path: 'src', snapshot_date: stamp })).text, /strategy tm-backup/);
@@ -75,7 +75,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test('then from a mounted snapshot, then gives the steps', async (t) => {
-    const mac = await openMac(t, { snapshotCooldownSeconds: -1 }, 'disk-away', 'needs-root');
+    const mac = openMac(t, { snapshotCooldownSeconds: -1 }, 'disk-away', 'needs-root');
     const stamp = stampIn(mac.tmutil('localsnapshot'));
     fs.rmSync(`${mac.workspace}/src`, { recursive: true });
 
@@ -92,7 +92,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test("does not put an old backup over the person's file unasked, or copy through an old link", async (t) => {
-    const mac = await openMac(t);
+    const mac = openMac(t);
     fs.symlinkSync(mac.home, `${mac.workspace}/dir`);
     const stamp = stampIn((await mac.tool('tm_backup', { wait: true })).text);
     fs.rmSync(`${mac.workspace}/dir`);
@@ -105,7 +105,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test("tm_snapshot's stamp leads to its checkpoint", async (t) => {
-    const mac = await openMac(t, {}, 'needs-root');
+    const mac = openMac(t, {}, 'needs-root');
     const stamp = stampIn((await mac.tool('tm_snapshot', { note: 'start' })).text);
     assert.ok((await mac.tool('tm_list_snapshots')).text.includes(stamp));
     await mac.bash('rm -r src');
@@ -115,7 +115,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
 
   test('a tmutil in the workspace is never run', { skip: process.platform === 'darwin' }, async (t) => {
     const project = createProject({ files: { 'bin/tmutil': { text: '#!/bin/sh\n', mode: 0o755 } } });
-    const scene = await openScene(t, { project, env: { PATH: `${project.workspace}/bin:${process.env.PATH}` } });
+    const scene = openScene(t, { project, env: { PATH: `${project.workspace}/bin:${process.env.PATH}` } });
     assert.equal((await scene.guard.status()).timeMachine, null);
   });
 
@@ -139,7 +139,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   ];
   for (const [name, config, faults, writeRule, readRule] of nets) {
     test(`with ${name}, a write is ${writeRule} and a read ${readRule}`, async (t) => {
-      const mac = await openMac(t, config, ...faults);
+      const mac = openMac(t, config, ...faults);
       const { verdict } = await mac.bash('touch b');
       await mac.bash('ls');
       await mac.tool('tm_status');

@@ -7,7 +7,7 @@ import { openScene } from '../support/scene.js';
 const files = { 'src/a.js': 'one\n', 'b.txt': 'b\n', '.env': 'DB_PASS=correct-horse-battery\n' };
 
 test('tm_rollback goes back to a checkpoint by its name or its id', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   const before = fingerprint(scene.workspace);
   const [, id] = (await scene.tool('tm_snapshot', { note: 'before the work' })).text.match(/snapshot_date "(\d+)"/);
   assert.match((await scene.tool('tm_list_snapshots')).text, new RegExp(`^  ${id} .*before the work`, 'm'));
@@ -20,7 +20,7 @@ test('tm_rollback goes back to a checkpoint by its name or its id', async (t) =>
 });
 
 test('tm_rollback restores one path and leaves the others', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   const { operation } = await scene.bash('echo two > src/a.js; echo changed > b.txt');
   await scene.bash('echo three > src/a.js');
   await scene.tool('tm_rollback', { path: 'src/a.js' });
@@ -30,7 +30,7 @@ test('tm_rollback restores one path and leaves the others', async (t) => {
 });
 
 test("tm_rollback leaves the person's later edit alone, and says so", async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   await scene.bash('echo agent > b.txt');
   scene.write({ 'b.txt': 'person\n' });
   const reply = await scene.tool('tm_rollback', { last_operation: true });
@@ -39,7 +39,7 @@ test("tm_rollback leaves the person's later edit alone, and says so", async (t) 
 });
 
 test('tm_rollback reaches neither a hidden file nor anything outside the protected paths', async (t) => {
-  const scene = await openScene(t, { files, home: { 'notes.txt': 'mine' } });
+  const scene = openScene(t, { files, home: { 'notes.txt': 'mine' } });
   fs.symlinkSync(scene.home, `${scene.workspace}/link`);
   const refusals = {
     '.env': /hidden path/,
@@ -55,7 +55,7 @@ test('tm_rollback reaches neither a hidden file nor anything outside the protect
 });
 
 test('a hidden file comes back with its folder, unnamed', async (t) => {
-  const scene = await openScene(t, { files: { 'app/.env': 'A=1\n' } });
+  const scene = openScene(t, { files: { 'app/.env': 'A=1\n' } });
   await scene.bash('rm -r app');
   const { text } = await scene.tool('tm_rollback', { last_operation: true });
   assert.equal(scene.read('app/.env'), 'A=1\n');
@@ -63,7 +63,7 @@ test('a hidden file comes back with its folder, unnamed', async (t) => {
 });
 
 test('tm_audit and tm_status count the same decisions', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   for (const command of ['ls', 'touch c', 'cat .env', 'ls src']) await scene.bash(command);
   const lines = async (args) =>
     (await scene.tool('tm_audit', args)).text
@@ -85,7 +85,7 @@ test('tm_audit and tm_status count the same decisions', async (t) => {
 });
 
 test('wrong arguments get an error that names them, and change nothing', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   await scene.bash('touch c');
   for (const args of [{}, { last_operation: 'false' }, { last: true }, '{"last_operation": true']) {
     const reply = await scene.tool('tm_rollback', args);
@@ -97,6 +97,6 @@ test('wrong arguments get an error that names them, and change nothing', async (
 });
 
 test('without Time Machine the backup tools say so', { skip: process.platform === 'darwin' }, async (t) => {
-  const scene = await openScene(t);
+  const scene = openScene(t);
   for (const name of ['tm_backup', 'tm_backup_status']) assert.match((await scene.tool(name)).text, /no Time Machine/);
 });

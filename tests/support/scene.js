@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createGuard } from 'dsh-undo-guard/core';
+import { Guard } from '../../host-glue/core/guard.js';
 import { checkout } from './cache.js';
 import { run } from './process.js';
 import { createProject } from './project.js';
@@ -24,11 +24,11 @@ export function terminal({ workspace, home }, words, { dir = '.', env } = {}) {
  * @param {import('node:test').TestContext} test Closes the guard when it ends.
  * @param {Parameters<typeof createProject>[0] & { project?: import('./project.js').Project, config?: object, env?: object }} [options]
  */
-export async function openScene(test, { config, env, project: given, ...contents } = {}) {
+export function openScene(test, { config, env, project: given, ...contents } = {}) {
   const project = given ?? createProject(contents);
   const { workspace, home } = project;
   const shellEnv = { PATH: process.env.PATH, HOME: home };
-  const guard = await createGuard({
+  const guard = new Guard({
     workspace,
     home,
     config: { verbose: false, ...config },

@@ -56,7 +56,7 @@ test('--help and --version', async () => {
 });
 
 test('the recorded settings apply from any folder inside, whatever the workspace holds', async (t) => {
-  const scene = await openScene(t, {
+  const scene = openScene(t, {
     files: { 'nested/.git/': '', 'nested/.tm-guard/': '' },
     config: { denyNetwork: false },
   });
@@ -67,7 +67,7 @@ test('the recorded settings apply from any folder inside, whatever the workspace
 });
 
 test('recorded settings that cannot be read are refused, not replaced by the defaults', async (t) => {
-  const scene = await openScene(t);
+  const scene = openScene(t);
   await scene.guard.bootLine();
   const [file] = fs.globSync(`${scene.home}/{.local,Library}/**/settings/*.json`);
   assert.equal(scene.guard.decide({ tool: 'write', arguments: { file_path: file, content: '' } }).decision, 'deny');

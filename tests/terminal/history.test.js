@@ -14,7 +14,7 @@ function inShell({ workspace, home }, script) {
 }
 
 test('log lists operations and denials by turn', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   await scene.bash('rm b.txt');
   await scene.bash('cat .env');
   await scene.endTurn();
@@ -28,7 +28,7 @@ test('log lists operations and denials by turn', async (t) => {
 });
 
 test('undo and redo work beside a running guard, by turn, path and checkpoint', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   const start = fingerprint(scene.workspace);
   await scene.tool('tm_snapshot', { note: 'start' });
   await scene.bash('rm b.txt');
@@ -54,7 +54,7 @@ test('undo and redo work beside a running guard, by turn, path and checkpoint', 
 });
 
 test('a conflict stops an undo until it is skipped or forced', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   const { operation } = await scene.bash('echo agent > b.txt; touch c');
   scene.write({ 'b.txt': 'person\n' });
   const undo = (...flags) => terminal(scene, ['undo', String(operation), ...flags]);
@@ -69,7 +69,7 @@ test('a conflict stops an undo until it is skipped or forced', async (t) => {
 });
 
 test('diff is a patch that git can take back', async (t) => {
-  const scene = await openScene(t, { files: { ...files, 'dos.txt': 'a\r\nb\r\n' } });
+  const scene = openScene(t, { files: { ...files, 'dos.txt': 'a\r\nb\r\n' } });
   const before = fingerprint(scene.workspace);
   await scene.bash("printf 'one\\n2' > src/a.js; rm b.txt; echo new > 'new file'; printf 'c\\r\\n' >> dos.txt");
   assert.match(
@@ -86,7 +86,7 @@ test('diff is a patch that git can take back', async (t) => {
 });
 
 test('diff masks secrets and withholds hidden files', async (t) => {
-  const scene = await openScene(t, {
+  const scene = openScene(t, {
     files: {
       '.env': 'DB_PASS=correct-horse-battery\n',
       'old/.env': 'OLD_PASS=staple-of-the-old-app\n',
@@ -104,7 +104,7 @@ test('diff masks secrets and withholds hidden files', async (t) => {
 });
 
 test('undo works from a folder that the agent has deleted', async (t) => {
-  const scene = await openScene(t, { files });
+  const scene = openScene(t, { files });
   await scene.bash('rm -r src');
   const { exitCode, stderr } = await inShell(scene, 'mkdir src; cd src; rmdir ../src; "$0" "$1" undo');
   assert.equal(exitCode, 0, stderr);
@@ -112,7 +112,7 @@ test('undo works from a folder that the agent has deleted', async (t) => {
 });
 
 test('a slow reader gets everything, and a closed pipe ends it quietly', async (t) => {
-  const scene = await openScene(t);
+  const scene = openScene(t);
   await scene.bash('seq 100000 > numbers');
   const script = '"$0" "$1" diff | head -n 1 && "$0" "$1" diff | { read -r; sleep 0.2; tail -n 1; }';
   const { exitCode, stdout, stderr } = await inShell(scene, script);

@@ -46,7 +46,7 @@ test('boot and status name leftover rows, but not those of a profile that has no
     ...profile('old', '- id: plugin-dsh-gitguard'),
     '.dsh/profiles/old/package.json': '{"dependencies":{"@playform/plugin-dsh-gitguard":"1"}}',
   };
-  const scene = await openScene(t, { home: { ...profile('web', OLD_ROWS), ...unswitched } });
+  const scene = openScene(t, { home: { ...profile('web', OLD_ROWS), ...unswitched } });
   for (const text of [await scene.guard.bootLine(), (await terminal(scene, ['status'])).stdout]) {
     assert.deepEqual(text.match(/(?<=leftover row for )[\w-]+/g), ['dsh-tm-guard', 'dsh-hidden-paths']);
   }
