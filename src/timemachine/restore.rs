@@ -2,7 +2,7 @@
 
 use super::{
     TimeMachine, output,
-    system::{LONG_MS, QUICK_MS},
+    system::{LONG_MS, Printed, QUICK_MS},
 };
 use crate::{
     paths::{self, Follow},
@@ -10,6 +10,7 @@ use crate::{
 };
 
 const DATA_VOLUME: &str = "/System/Volumes/Data";
+const MOST_MOUNTS: usize = 10;
 
 #[derive(Debug, PartialEq)]
 pub enum Recovery {
@@ -19,30 +20,43 @@ pub enum Recovery {
     Manual { obstacles: Vec<String>, commands: Vec<Vec<String>> },
 }
 
+/// Where to look for a path.
+pub struct Sources<'a> {
+    stamp: Option<&'a str>,
+    /// Snapshots are purged when space runs low, so one is offered only while it is still listed.
+    snapshots: Result<Vec<String>, String>,
+}
+
 impl TimeMachine {
-    /// Replaces `path` with its copy of `stamp`, or else its latest one. `mount_point` must be out of the agent's
-    /// sight, since a mounted snapshot shows every secret under a second path.
-    pub fn restore(&self, path: &str, stamp: Option<&str>, mount_point: &str) -> Result<Recovery, String> {
-        let no_backup = match self.copy_from_backup(path, stamp) {
+    /// The backup or snapshot `stamp`, or else all that there are now: one taken later shows only the damage.
+    pub fn sources<'a>(&self, stamp: Option<&'a str>) -> Sources<'a> {
+        Sources { stamp, snapshots: self.snapshots() }
+    }
+
+    /// Replaces `path` with its latest copy in `sources`. `mount_point` must be out of the agent's sight,
+    /// since a mounted snapshot shows every secret under a second path.
+    pub fn restore(&self, path: &str, sources: Sources, mount_point: &str) -> Result<Recovery, String> {
+        let no_backup = match self.copy_from_backup(path, sources.stamp) {
             Ok(stamp) => return Ok(Recovery::Restored { strategy: "tm-backup", stamp }),
             Err(obstacle) => format!("tm-backup: {obstacle}"),
         };
-        // Snapshots are purged when space runs low, so one is offered only while it is still listed.
-        let snapshots = self.snapshots().map_err(|obstacle| format!("{no_backup}; manual-mount: {obstacle}"))?;
-        let Some(stamp) = snapshots.into_iter().rfind(|listed| stamp.is_none_or(|stamp| stamp == listed)) else {
-            return Err(format!("{no_backup}; manual-mount: there is no such local snapshot"));
-        };
-        let name = format!("com.apple.TimeMachine.{stamp}.local");
-        let mount = ["-o", "ro,nobrowse", "-s", &name, DATA_VOLUME, mount_point];
-        self.system.machine.make_dirs(mount_point.as_bytes(), 0o700)?;
-        if let Err(obstacle) = self.system.run("mount_apfs", &mount, QUICK_MS).and_then(|printed| printed.succeeded()) {
-            let obstacles = vec![no_backup, format!("manual-mount: {obstacle}")];
-            return Ok(Recovery::Manual { obstacles, commands: commands_by_hand(&mount, mount_point, path) });
+        let snapshots = sources.snapshots.map_err(|obstacle| format!("{no_backup}; manual-mount: {obstacle}"))?;
+        let wanted = snapshots.into_iter().rev().filter(|listed| sources.stamp.is_none_or(|stamp| stamp == listed));
+        for stamp in wanted.take(MOST_MOUNTS) {
+            let name = format!("com.apple.TimeMachine.{stamp}.local");
+            let mount = ["-o", "ro,nobrowse", "-s", &name, DATA_VOLUME, mount_point];
+            self.system.machine.make_dirs(mount_point.as_bytes(), 0o700)?;
+            if let Err(obstacle) = self.system.run("mount_apfs", &mount, QUICK_MS).and_then(Printed::succeeded) {
+                let obstacles = vec![no_backup, format!("manual-mount: {obstacle}")];
+                return Ok(Recovery::Manual { obstacles, commands: commands_by_hand(&mount, mount_point, path) });
+            }
+            let replaced = self.copy_in(mount_point, path).map(|copy| self.replace(path, &copy));
+            _ = self.system.run("umount", &[mount_point], QUICK_MS);
+            if let Some(replaced) = replaced {
+                return replaced.map(|()| Recovery::Restored { strategy: "manual-mount", stamp });
+            }
         }
-        let copy = self.copy_in(mount_point, path).ok_or_else(|| format!("the snapshot {stamp} does not hold it"));
-        let replaced = copy.and_then(|copy| self.replace(path, &copy));
-        _ = self.system.run("umount", &[mount_point], QUICK_MS);
-        replaced.map(|()| Recovery::Restored { strategy: "manual-mount", stamp })
+        Err(format!("{no_backup}; manual-mount: no such local snapshot holds it"))
     }
 
     fn copy_from_backup(&self, path: &str, stamp: Option<&str>) -> Result<String, String> {

@@ -75,7 +75,7 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   test('then from a mounted snapshot, then gives the steps', async (t) => {
-    const mac = openMac(t, { snapshotCooldownSeconds: -1 }, 'disk-away', 'needs-root');
+    const mac = openMac(t, { snapshotCooldownSeconds: 0 }, 'disk-away', 'needs-root');
     const stamp = stampIn(mac.tmutil('localsnapshot'));
     fs.rmSync(`${mac.workspace}/src`, { recursive: true });
 
@@ -86,9 +86,10 @@ describe('Time Machine', { concurrency: 2 }, () => {
       manual.text,
     );
     mac.fail('disk-away');
+    mac.tmutil('localsnapshot');
     assert.match((await mac.tool('tm_rollback', { path: 'src/a.js' })).text, /strategy manual-mount/);
     assert.equal(mac.read('src/a.js'), 'old\n');
-    assert.deepEqual(fs.readdirSync(`${(await mac.guard.status()).store.dir}/snapshot`), []);
+    assert.deepEqual(fs.readdirSync(fs.globSync(`${mac.home}/{.local,Library}/**/mounts/*`)[0]), []);
   });
 
   test("does not put an old backup over the person's file unasked, or copy through an old link", async (t) => {
@@ -120,6 +121,13 @@ describe('Time Machine', { concurrency: 2 }, () => {
   });
 
   const relaxed = { ...BROKEN_STORE, requireGitBaseline: false };
+  test('a snapshot that stood in for a checkpoint brings a file back', async (t) => {
+    const mac = openMac(t, relaxed, 'no-destination');
+    await mac.bash('echo new > src/a.js');
+    assert.match((await mac.tool('tm_rollback', { path: 'src/a.js' })).text, /strategy manual-mount/);
+    assert.equal(mac.read('src/a.js'), 'old\n');
+  });
+
   const nets = [
     ['no store', BROKEN_STORE, [], 'no-checkpoint', 'read-only'],
     ['no store, but a snapshot is enough', relaxed, [], 'unsaved', 'read-only'],

@@ -37,8 +37,9 @@ impl Keeper {
         let selection = &mut invocation.selection;
         selection.path =
             selection.path.take().map(|path| if path.starts_with('~') { path } else { paths::join(&dir, &path) });
-        // In DSH, a turn is one of the session that asks.
-        if selection.session.is_none() && selection.turn.is_some() {
+        // In DSH, a turn and "the last operation" are those of the session that asks.
+        let names_a_point = selection.operation.is_some() || selection.to.is_some() || selection.path.is_some();
+        if selection.session.is_none() && invocation.verb != Verb::Log && (selection.turn.is_some() || !names_a_point) {
             selection.session = job.session;
         }
         let reader = if job.line.is_some() { Reader::Chat } else { Reader::Terminal };

@@ -35,7 +35,7 @@ impl Refusal {
 }
 
 impl Keeper {
-    pub(in crate::api) fn cover(&mut self, plan: &Plan, label: Label) -> Result<Cover, Refusal> {
+    pub(super) fn cover(&mut self, plan: &Plan, label: Label) -> Result<Cover, Refusal> {
         if plan.is_empty() {
             return self.admit_read().map(|()| Cover::default());
         }
@@ -44,8 +44,14 @@ impl Keeper {
             true => self.back_up_first()?,
             false => self.time_machine.as_mut().and_then(|time_machine| time_machine.snapshot_if_due()),
         };
+        let cover = self.save(plan, label)?;
+        Ok(Cover { stamp: cover.stamp.or(stamp), ..cover })
+    }
+
+    /// A checkpoint, or what the settings accept in its place.
+    pub(in crate::api) fn save(&mut self, plan: &Plan, label: Label) -> Result<Cover, Refusal> {
         match self.checkpoints.begin(plan, label) {
-            Ok(operation) => Ok(Cover { operation: Some(operation), stamp, shortfall: None }),
+            Ok(operation) => Ok(Cover { operation: Some(operation), ..Cover::default() }),
             Err(error) => self.do_without_store(plan, &error),
         }
     }

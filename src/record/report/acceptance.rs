@@ -38,7 +38,8 @@ impl Report<'_> {
             changes.map(|(operation, change)| (&change.real_path[..], operation.id)).collect();
         let unkept_claim = |entry: &Entry| {
             let (text, path) = (claimed_text(entry)?, entry.target_paths.first()?);
-            let id = entry.operation()?;
+            // What happens to a temp file afterwards is not followed.
+            let id = self.scope.protected_root(path).and(entry.operation())?;
             let is_superseded = last_change.get(path.as_bytes()).is_some_and(|&last| last > id);
             let has_failed = self.own_operations().any(|operation| operation.id == id && operation.failure.is_some());
             let fault = self.lacks(path, text).filter(|_| !is_superseded && !has_failed)?;

@@ -70,6 +70,7 @@ impl Keeper {
             line.extend(entry.is_denied().then(|| format!(" | rule: {}", entry.rule)));
             line.extend((!paths.is_empty()).then(|| format!(" | paths: {}", listing(&paths, 5))));
             line.extend(entry.snapshot_id.iter().map(|id| format!(" | snapshot: {id}")));
+            line.extend(entry.tm_snapshot.iter().map(|stamp| format!(" | Time Machine: {stamp}")));
             format!("\n{}", one_line(&line))
         };
         Ok(format!(

@@ -84,21 +84,22 @@ impl Keeper {
     fn roll_back_from_time_machine(&mut self, path: &str, stamp: Option<&str>, label: Label) -> Result<String, String> {
         let shown = one_line(&self.scope().display(path));
         let failure = |problem: &str| format!("{shown} was not restored from Time Machine: {problem}");
-        self.time_machine.as_ref().ok_or_else(|| failure(NO_TIME_MACHINE))?;
+        let sources = self.time_machine.as_ref().ok_or_else(|| failure(NO_TIME_MACHINE))?.sources(stamp);
         if self.scope().protected_root(path) == Some(path) {
             return Err(failure("name a file or folder inside it."));
         }
         let plan =
             Plan { saves: vec![Save { path: path.into(), reach: Reach::Tree, in_place: false }], ..Plan::default() };
-        let operation = match self.cover(&plan, Label { summary: format!("tm_rollback {shown}"), ..label }) {
+        let operation = match self.save(&plan, Label { summary: format!("tm_rollback {shown}"), ..label }) {
             Err(refusal) if self.files().stat(path).is_some() => return Err(refusal.reason),
             cover => cover.ok().and_then(|cover| cover.operation),
         };
-        let mount_point = format!("{}/snapshot", store::location(self.scope()));
+        // Not in the store, which may be what is broken.
+        let mount_point = format!("{}/mounts/{}", self.scope().state_dir, paths::name(&store::location(self.scope())));
         let recovery = self
             .time_machine
             .as_ref()
-            .map_or(Err(NO_TIME_MACHINE.into()), |time_machine| time_machine.restore(path, stamp, &mount_point));
+            .map_or(Err(NO_TIME_MACHINE.into()), |time_machine| time_machine.restore(path, sources, &mount_point));
         if let Some(operation) = operation {
             self.checkpoints.finish(operation, Ending { ended_ms: self.machine.now_ms(), ..Ending::default() })?;
         }
