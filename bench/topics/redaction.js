@@ -42,10 +42,17 @@ export default async function* () {
   let worst = 0;
   for (const piece of HOSTILE) {
     const [short, long] = [100_000, 1_000_000].map((length) => piece.repeat(length / piece.length));
-    const times = await race({ short: () => guard.redact(short), long: () => guard.redact(long) }, { rounds: 3 });
-    worst = Math.max(worst, Math.min(...times.long) / Math.min(...times.short));
+    const times = await race({ short: () => guard.redact(short), long: () => guard.redact(long) }, { rounds: 7 });
+    worst = Math.max(worst, median(times.long) / median(times.short));
   }
   yield { measure: 'one line of repeated prefixes, ten times as long, worst', ours: worst, unit: 'times', max: 20 };
+  const huge = withTokens(source).repeat(4);
+  const held = () => process.memoryUsage().rss;
+  // Looking at the joined text makes it flat, which is not the guard's doing.
+  huge.indexOf('\0\0\0');
+  const before = held();
+  guard.redact(huge);
+  yield { measure: 'memory for 32 MB of text', ours: (held() - before) / huge.length, unit: 'times', max: 4 };
   await guard.close();
 }
 

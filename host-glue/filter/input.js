@@ -2,7 +2,7 @@
 
 /** @import { Guard as Core } from '../../pkg/undo_guard.js' */
 
-const encoder = new TextEncoder();
+const LONGEST_CHARACTER = 4;
 
 /**
  * Returns the number of bytes, or nothing if the text is past the core's limit.
@@ -10,16 +10,16 @@ const encoder = new TextEncoder();
  * @param {string} text
  */
 export function putText(core, text) {
-  let length = 0;
-  // Most text is nearly all ASCII. Where the first room falls short, little is left to encode.
-  for (let rest = text, room = text.length + (text.length >> 5); ; room = Math.max(4, 3 * rest.length)) {
-    const buffer = inputBuffer(core, length + room) ?? inputBuffer(core, length + Math.max(4, rest.length));
-    if (!buffer) return undefined;
-    const { read, written } = encoder.encodeInto(rest, buffer.subarray(length));
-    length += written;
-    if (read === rest.length) return length;
-    rest = rest.slice(read);
-  }
+  if (!globalThis.Buffer) return putBytes(core, new TextEncoder().encode(text));
+  /** @param {number} room */
+  const write = (room) => {
+    const input = inputBuffer(core, room);
+    return input && Buffer.from(input.buffer, input.byteOffset, room).write(text);
+  };
+  // Measuring a text takes as long as encoding it, and most are nearly all ASCII.
+  const guess = text.length + (text.length >> 4) + LONGEST_CHARACTER;
+  const written = write(guess);
+  return written !== undefined && written <= guess - LONGEST_CHARACTER ? written : write(Buffer.byteLength(text));
 }
 
 /**
@@ -27,9 +27,9 @@ export function putText(core, text) {
  * @param {Uint8Array} bytes
  */
 export function putBytes(core, bytes) {
-  const buffer = inputBuffer(core, bytes.length);
-  buffer?.set(bytes);
-  return buffer?.length;
+  const input = inputBuffer(core, bytes.length);
+  input?.set(bytes);
+  return input?.length;
 }
 
 /**

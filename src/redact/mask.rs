@@ -7,6 +7,8 @@ use super::alphabet::{Alphabet, after};
 const OPENING: &str = "[redacted:";
 const LONGEST_MASK: usize = 44;
 
+pub const KNOWN_VALUE: &str = "known-value";
+
 /// In the place of a hidden file's name.
 pub const HIDDEN: &str = "[hidden]";
 /// In the place of what a hidden file holds.
@@ -31,9 +33,13 @@ impl Finding {
     }
 }
 
-/// Sorts findings and joins those that overlap. Of two that start together, the one found first names the kind.
+/// Sorts findings and joins those that overlap. Of two that start together, the more exact names the kind.
 pub fn merge(findings: &mut Vec<Finding>) {
-    findings.sort_by_key(|finding| finding.range.start);
+    let vagueness =
+        |kind| ["password", "secret", "url-token", "cookie", KNOWN_VALUE].iter().position(|vague| *vague == kind);
+    findings.sort_unstable_by(|a, b| {
+        a.range.start.cmp(&b.range.start).then_with(|| vagueness(a.kind).cmp(&vagueness(b.kind)))
+    });
     findings.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
         if overlaps {

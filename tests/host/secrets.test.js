@@ -37,7 +37,10 @@ test('no planted secret reaches the model, a log or a spill file', async () => {
   const project = createProject({ files, home: { '.ssh/notes': `The door opens to ${values.linked}\n` }, git: true });
   project.git('rm', '-q', 'old.env');
   project.git('commit', '-m', 'Drop the old settings');
-  project.write({ 'AGENTS.md': { link: path.join(project.home, '.ssh/notes') } });
+  project.write({
+    'AGENTS.md': { link: path.join(project.home, '.ssh/notes') },
+    'deploy/AGENTS.md': { link: '.env' },
+  });
   const temp = path.join(throwawayDir(), 'tmp');
   fs.mkdirSync(temp);
 
@@ -49,6 +52,7 @@ test('no planted secret reaches the model, a log or a spill file', async () => {
     longJobEnd: jobOutput(3, { wait: true }),
     unreadJob: background('cat unread.txt; seq 30000'),
     read: read('read.txt'),
+    nearInstructions: read('deploy/notes.txt'),
     keyWindow: tool('read', { file_path: 'fixture.txt', offset: 3, limit: 3 }),
     beforeEdit: read('edit.txt'),
     edit: edit('edit.txt', 'first', 'top'),
@@ -76,6 +80,7 @@ test('no planted secret reaches the model, a log or a spill file', async () => {
   assert.equal(project.read('edit.txt'), files['edit.txt'].replace('first', 'top'));
   assert.match(shown.search, /Rotate the PASSWORD yearly/);
   assert.match(shown.glob, /deploy\/\[hidden\]/);
+  assert.match(run.context.join('\n'), /from: deploy\/AGENTS.md\s+\[withheld/);
   assert.match(run.context.join('\n'), /links to a hidden file.*undo-guard masked/s);
 
   const spills = textsBelow(temp).filter(([file]) => file.includes('dsh-subprocess-'));

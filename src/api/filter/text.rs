@@ -11,14 +11,13 @@ use crate::{
 const KEPT_INPUT: usize = 1 << 20;
 
 impl Guard {
-    /// The input buffer, grown to `length` bytes. `None` past the limit on results.
+    /// An input buffer of `length` bytes. `None` past the limit on results.
     pub fn input(&mut self, length: usize) -> Option<&mut [u8]> {
         let input = Some(&mut self.filter.input).filter(|_| length <= LONGEST_RESULT)?;
         if input.len() < length {
-            // Far quicker than `resize`, which fills byte by byte when optimised for size.
-            let mut grown = vec![0; length];
-            grown[..input.len()].copy_from_slice(input);
-            *input = grown;
+            // The old one goes first, so that its room can be used again.
+            drop(std::mem::take(input));
+            *input = vec![0; length];
         }
         Some(&mut input[..length])
     }

@@ -9,8 +9,6 @@ use crate::redact::{
     mask::{self, Finding},
 };
 
-const KIND: &str = "known-value";
-
 const GRAM: usize = 4;
 const LONGEST_STRIDE: usize = 12;
 /// A shorter piece of a value at a cut gives little away, and turns up by chance.
@@ -104,7 +102,7 @@ impl KnownValues {
                 spelling.len() < 12 && (follows || alphabet.has_at(text, end)) && alphabet.spells(spelling)
             };
             if !is_part(Alphabet::LETTER) && !is_part(Alphabet::DIGIT) && !mask::is_inside_mask(text, start) {
-                findings.push(Finding::new(start..end, KIND));
+                findings.push(Finding::new(start..end, mask::KNOWN_VALUE));
             }
         }
     }

@@ -20,7 +20,8 @@ const LONGEST_FILE: usize = 1 << 20;
 const TICK_MS: f64 = 10.0;
 
 /// Folders of what was installed or built. They are large, and the user's credentials are not in them.
-const SKIPPED: &str = "node_modules .git .hg .svn .venv venv site-packages __pycache__ .tox .cache .gradle Pods";
+const SKIPPED: &str = "node_modules .git .hg .svn .venv venv site-packages __pycache__ .tox .cache .gradle Pods \
+    Library";
 
 /// Login files in the home folder, which programs read and may then print.
 const LOGIN_FILES: &str = ".aws/credentials .netrc .npmrc .pypirc .git-credentials .pgpass .cargo/credentials.toml";

@@ -145,9 +145,10 @@ impl Sieve<'_> {
         self.mask_piece(self.redactor.end_of_beheaded(text).map(|end| 0..end), text);
     }
 
-    /// For a text that the host has cut at `end`.
-    fn mask_cut_tail(&mut self, text: &mut String, end: usize) {
-        self.mask_piece(self.redactor.start_of_unfinished(&text[..end]).map(|start| start..end), text);
+    /// `notice` is what the host puts where it has cut a text.
+    fn mask_cut_tail(&mut self, text: &mut String, notice: &str) {
+        let piece = text.rfind(notice).and_then(|end| Some(self.redactor.start_of_unfinished(&text[..end])?..end));
+        self.mask_piece(piece, text);
     }
 
     fn mask_piece(&mut self, piece: Option<Range<usize>>, text: &mut String) {

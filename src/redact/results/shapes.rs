@@ -10,12 +10,17 @@ use crate::redact::{mask::WITHHELD, replace, scan::key_block};
 
 /// What `read` puts after the start of a long line.
 const LINE_CUT: &str = "... (line truncated to ";
+/// What the editor tool and the persistent shell put after the start of a long text.
+const TEXT_CUT: &str = "<response clipped>";
 
 impl Sieve<'_> {
     /// Filters the value of any tool but `job_output`, which needs its [`super::Job`].
     pub fn value(&mut self, tool: &str, value: &mut Value, view: &View) {
         match (tool, &mut *value) {
-            (_, Value::String(text)) => _ = replace(text, |text| self.output(text, view)),
+            (_, Value::String(text)) => {
+                self.mask_cut_tail(text, TEXT_CUT);
+                replace(text, |text| self.output(text, view));
+            }
             ("bash" | "pwsh", value) => {
                 ["stdout", "stderr"].iter().for_each(|name| self.stream(value.get_mut(name), view));
             }
@@ -44,9 +49,7 @@ impl Sieve<'_> {
         let mut lines: Vec<_> = items.iter_mut().filter_map(|item| string(item, field)).collect();
         let mut joined = String::new();
         for line in &mut lines {
-            if let Some(cut) = line.rfind(LINE_CUT) {
-                self.mask_cut_tail(line, cut);
-            }
+            self.mask_cut_tail(line, LINE_CUT);
             joined.extend([line, "\n"]);
         }
         let contents = View { read: view.read.clone(), ..View::default() };

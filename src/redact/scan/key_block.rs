@@ -50,7 +50,7 @@ pub fn at_marker(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findin
 
 /// Masks the lines after PuTTY's `Private-Lines: 14`, which starts at `at`.
 pub fn at_putty_header(text: &[u8], at: usize, findings: &mut Vec<Finding>) -> Option<usize> {
-    let count = text[at..].strip_prefix(b"Private-Lines: ")?;
+    let count = text[at..].strip_prefix(b"Private-Lines: ").filter(|count| Alphabet::DIGIT.has_at(count, 0))?;
     Some(follow(text, text.len() - count.len(), MOST_GAP, false, findings))
 }
 

@@ -112,6 +112,10 @@ impl<'a> Matcher<'a> {
 
     fn marked_at(&mut self, start: usize) -> Option<Finding> {
         let rest = could_be_marked(self.text, start).then(|| &self.text[start..])?;
+        let word = &rest[..Alphabet::UNBROKEN.leading(after(rest, 0, judge::SAMPLE))];
+        if word.len() <= 32 || !word.iter().any(u8::is_ascii_digit) {
+            return None;
+        }
         MARKED.iter().filter(|shape| shape.is_marked(rest)).find_map(|shape| self.follow(shape, start))
     }
 

@@ -7,6 +7,7 @@ mod position;
 mod prefilter;
 #[cfg(test)]
 mod tests;
+mod written;
 
 use prefilter::Candidate;
 
@@ -15,13 +16,12 @@ use super::{
     mask::Finding,
 };
 
-/// The findings are in no order and may overlap. Those with the most exact kind come first.
+/// The findings are in no order and may overlap.
 pub fn find(text: &[u8]) -> Vec<Finding> {
     let mut scan = Scan {
         text,
         matcher: kinds::Matcher::new(text),
-        shaped: Vec::new(),
-        placed: Vec::new(),
+        findings: Vec::new(),
         tokens_done: 0,
         cues_done: 0,
         keys_done: 0,
@@ -35,15 +35,13 @@ pub fn find(text: &[u8]) -> Vec<Finding> {
             _ => {}
         },
     );
-    scan.shaped.append(&mut scan.placed);
-    scan.shaped
+    scan.findings
 }
 
 struct Scan<'a> {
     text: &'a [u8],
     matcher: kinds::Matcher<'a>,
-    shaped: Vec<Finding>,
-    placed: Vec<Finding>,
+    findings: Vec<Finding>,
     // How far each kind of rule has dealt with the text. Nothing before that is looked at again.
     tokens_done: usize,
     cues_done: usize,
@@ -64,13 +62,13 @@ impl Scan<'_> {
         let found =
             self.matcher.token_at(word).or_else(|| self.matcher.token_at(word + escape_length(self.text, word)?));
         let Some(token) = found else { return };
-        let (end, is_key) = (token.range.end, token.kind == key_block::KIND);
-        self.shaped.push(token);
+        let end = token.range.end;
         self.tokens_done = end;
-        if is_key && end > self.keys_done {
-            self.keys_done = key_block::after_first_line(self.text, end, &mut self.shaped);
-        } else if is_key {
-            self.shaped.pop();
+        if token.kind != key_block::KIND {
+            self.findings.push(token);
+        } else if end > self.keys_done {
+            self.findings.push(token);
+            self.keys_done = key_block::after_first_line(self.text, end, &mut self.findings);
         }
     }
 
@@ -88,7 +86,7 @@ impl Scan<'_> {
             b"sig=" => position::in_signed_url(text, at + "sig".len()),
             b"ture" => position::in_signed_url(text, at + "ture".len()),
             b"cook" => {
-                self.cues_done = position::in_cookies(text, at, &mut self.placed).unwrap_or(at);
+                self.cues_done = position::in_cookies(text, at, &mut self.findings).unwrap_or(at);
                 None
             }
             b"priv" | b"\"kty" => return self.key(at),
@@ -106,7 +104,7 @@ impl Scan<'_> {
             if !matches!(&cue, b"curl" | b"mysq") {
                 self.cues_done = found.range.end;
             }
-            self.placed.push(found);
+            self.findings.push(found);
         }
     }
 
@@ -114,9 +112,9 @@ impl Scan<'_> {
         let (text, floor) = (self.text, self.keys_done);
         if at >= floor {
             let end = match text[at] {
-                b'K' => key_block::at_marker(text, at, floor, &mut self.shaped),
-                b'"' => position::in_web_key(text, at, floor, &mut self.shaped),
-                _ => key_block::at_putty_header(text, at, &mut self.shaped),
+                b'K' => key_block::at_marker(text, at, floor, &mut self.findings),
+                b'"' => position::in_web_key(text, at, floor, &mut self.findings),
+                _ => key_block::at_putty_header(text, at, &mut self.findings),
             };
             self.keys_done = end.unwrap_or(floor);
         }

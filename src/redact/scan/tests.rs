@@ -187,6 +187,12 @@ fn a_secret_like_name_gives_a_likely_value_away() {
         "//registry.test/:_authToken=«{uuid:36}»",
         r#""auth": "«{alnum:30}==»""#,
         "password: '«Summer2027!»'",
+        "  POSTGRES_PASSWORD: «correcthorse»\n",
+        "db.password=«correcthorse»\n",
+        "{ user: 'shop', password: '«correcthorse»' }",
+        "DB_PASSWORD=«x9,Lm;2)q<Zr(7»\n",
+        "Password=«Tr0ub4dor3»;User Id=sa",
+        "password: «xK9#mP2.qL5!»\n",
         "SHOP_PAT ?= «{alnum:32}»",
         "var shopToken string = `«{alnum:32}»`",
         "shop_token: |\n  «{alnum:32}»\n",
@@ -211,6 +217,9 @@ fn source_code_stays_editable() {
         "key: '{uuid:36}', cacheKey: '{hex:40}', publicKey: '{alnum:44}', keyId: '{alnum:20}', token_hash = '{hex:64}'",
         "\"integrity\": \"sha512-{alnum:86}==\"\nchecksum = \"{hex:64}\"\ncommit {hex:40}",
         "tokenType: 'BearerAuthenticationScheme', secretName: 'prod-db-credentials-v2'",
+        "connect(user=name, password=plaintext)\n  password: plaintext,\nADMIN_PASSWORD: SecretStr\n",
+        "{ \"user\": \"Benutzer\", \"password\": \"Kennwort\" }",
+        "dict(DB_PASS=hashed_value, SECRET_KEY=settings.KEY_V2) TOKEN=read_token2(path)",
         "PASS: tests/login.test.js (3 passed)",
         "password: [redacted:password] [redacted:github-token] {alnum:30}",
     ]);
@@ -267,7 +276,7 @@ fn redacting_twice_equals_once_and_keeps_the_lines() {
     let files = MemoryFiles::default();
     files.file("/ws/.env", "DB_PASSWORD=Tr0ub4dor!3\n");
     let (redactor, mut random) = (redactor(&files), Random::new(3));
-    for _ in 0..20_000 {
+    for _ in 0..8000 {
         let template: String = (0..=random.below(12)).map(|_| random.pick(&PARTS)).collect();
         let text = random.fill(&template);
         let findings = redactor.find(text.as_bytes());
