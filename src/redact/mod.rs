@@ -9,6 +9,7 @@ pub mod results;
 #[cfg(test)]
 mod samples;
 mod scan;
+mod second_look;
 mod write_back;
 
 use std::borrow::Cow;
@@ -24,6 +25,9 @@ use crate::{policy::Hidden, ports::Files, settings::Scope};
 
 /// A longer result is withheld.
 pub const LONGEST_RESULT: usize = 64 << 20;
+
+/// Only secrets that are glued to each other need more than one.
+const MOST_SECOND_LOOKS: usize = 3;
 
 /// Masks what looks like a secret, and what is known to be one in this workspace.
 pub struct Redactor {
@@ -74,12 +78,12 @@ impl Redactor {
         let mut findings = scan::find(text);
         self.known.find(text, &mut findings);
         mask::merge(&mut findings);
-        // A mask in the middle of a word makes a boundary there, and what it was joined to may be a token.
-        let splits_word = |at: usize| at > 0 && Alphabet::BASE64.has_at(text, at) && Alphabet::ALNUM.has(text[at - 1]);
-        if findings.iter().any(|found| splits_word(found.range.start) || splits_word(found.range.end)) {
-            let mut blanked = text.to_vec();
-            findings.iter().for_each(|found| blanked[found.range.clone()].fill(0));
-            findings.extend(scan::find(&blanked));
+        for _ in 0..MOST_SECOND_LOOKS {
+            let mut more = second_look::find(text, &findings);
+            if more.is_empty() {
+                break;
+            }
+            findings.append(&mut more);
             mask::merge(&mut findings);
         }
         findings

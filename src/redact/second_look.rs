@@ -1,0 +1,37 @@
+//! A mask changes the words around it, which may then read as a secret. Those are found here, so that redacting
+//! twice equals redacting once.
+
+use super::{mask::Finding, scan};
+
+/// What the scan finds in the lines that have findings, once those are masked. `findings` are merged.
+pub fn find(text: &[u8], mut findings: &[Finding]) -> Vec<Finding> {
+    let mut more = Vec::new();
+    while let Some(first) = findings.first() {
+        let start = memchr::memrchr(b'\n', &text[..first.range.start]).map_or(0, |at| at + 1);
+        let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        let on_line = findings.iter().take_while(|found| found.range.start <= end).count();
+
+        // Where each unmasked stretch starts, in the masked line and in the text.
+        let mut stretches = vec![(0, start)];
+        let (mut masked, mut copied) = (Vec::new(), start);
+        for found in &findings[..on_line] {
+            masked.extend_from_slice(&text[copied..found.range.start]);
+            masked.extend_from_slice(found.mask().as_bytes());
+            copied = found.range.end;
+            stretches.push((masked.len(), copied));
+        }
+        masked.extend_from_slice(text.get(copied..end).unwrap_or_default());
+
+        let in_text = |at: usize| {
+            let index = stretches.partition_point(|&(in_masked, _)| in_masked <= at) - 1;
+            let (in_masked, in_text) = stretches[index];
+            (in_text + at - in_masked).min(findings[..on_line].get(index).map_or(end, |next| next.range.start))
+        };
+        for found in scan::find(&masked) {
+            let range = in_text(found.range.start)..in_text(found.range.end);
+            more.extend((!range.is_empty()).then(|| Finding::new(range, found.kind)));
+        }
+        findings = &findings[on_line..];
+    }
+    more
+}
