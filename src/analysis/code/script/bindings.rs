@@ -65,7 +65,7 @@ impl Scan<'_> {
         if pattern.range().len() == 1 {
             self.bind(&mut pattern, &element)
         } else {
-            self.unpack(pattern, &Value::Unknown)
+            self.unpack(pattern, &Value::list(element.items()))
         }
     }
 

@@ -74,12 +74,21 @@ impl Scan<'_> {
             },
             _ => callee.clone(),
         };
-        if !matches!(callee, Value::Call(Does::Mock | Does::Same, _)) {
-            let item =
-                if matches!(callee, Value::Call(Does::Each, _)) { arguments.at(0).element() } else { Value::Unknown };
-            self.call_back(arguments, item);
+        match callee {
+            Value::Call(Does::Mock | Does::Same, _) => {}
+            Value::Call(Does::Each, _) => self.call_for_each(arguments, site),
+            _ => self.call_back(arguments, Value::Unknown),
         }
         result
+    }
+
+    fn call_for_each(&mut self, arguments: &Arguments, site: &Site) {
+        let items = arguments.positional.iter().find(|value| matches!(value, Value::List(_) | Value::Text(_)));
+        let item = items.map_or(Value::Unknown, |items| items.element().or(items.clone()));
+        if let Some(Value::Call(does, name)) = arguments.values().find(|value| matches!(value, Value::Call(..))) {
+            self.library_call(*does, &Arguments::of(vec![item.clone()]), &Site { name, ..*site });
+        }
+        self.call_back(arguments, item);
     }
 
     /// A class and its instances share one frame.

@@ -30,6 +30,11 @@ impl Scan<'_> {
                 self.read(&first, access, site);
                 return first.exact_text().map(|path| Value::File(path.into()));
             }
+            Does::Glob => return Some(below(first.first_text().split(['*', '?', '[']).next()?)),
+            Does::Walk => {
+                self.read(&first, Access::List, site);
+                return Some(below(&format!("{}/", first.first_text())));
+            }
             Does::Write(change) => self.write(&first, change, site),
             Does::Copy(access, change) => {
                 self.read(&first, access, site);
@@ -63,4 +68,9 @@ impl Scan<'_> {
         }
         None
     }
+}
+
+/// A list of paths of which only the start is known.
+fn below(start: &str) -> Value {
+    Value::list(vec![[start, UNKNOWN_TEXT].concat()])
 }

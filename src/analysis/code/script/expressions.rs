@@ -192,13 +192,19 @@ impl Scan<'_> {
     fn name(&mut self, cursor: &mut Cursor) -> Value {
         let name = cursor.take_word();
         let value = if cursor.eat(Kind::Assign) {
-            self.expression(cursor)
+            // As after an import that failed. Nothing can be done with it, so only the other branch matters.
+            let is_nothing = matches!(cursor.word(), "None" | "null" | "nil") && cursor.kind() == Kind::Name;
+            let value = self.expression(cursor);
+            match self.own(cursor.frame, name) {
+                Some(module @ (Value::Library(_) | Value::Call(..))) if is_nothing => module,
+                _ => value,
+            }
         } else if cursor.eat(Kind::Append) {
             self.look_up(name, cursor).plus(&self.expression(cursor))
         } else {
             return self.look_up(name, cursor);
         };
-        self.define(cursor.frame, name, value.clone());
+        self.assign(cursor.frame, name, value.clone());
         value
     }
 

@@ -30,6 +30,17 @@ impl Scan<'_> {
         self.frames[frame].names.insert(name.into(), value);
     }
 
+    /// In JavaScript and Perl, a name that is not declared anew is that of an enclosing frame.
+    pub(super) fn assign(&mut self, frame: FrameId, name: &str, value: Value) {
+        let reaches_out = (self.is(Language::JavaScript) || self.is(Language::Perl)) && !self.frames[frame].is_class;
+        self.define(self.declaring_frame(frame, name).filter(|_| reaches_out).unwrap_or(frame), name, value);
+    }
+
+    fn declaring_frame(&self, innermost: FrameId, name: &str) -> Option<FrameId> {
+        let frames = std::iter::successors(Some(innermost), |&frame| self.frames[frame].outer);
+        frames.take(MOST_ENCLOSING_FRAMES).find(|&frame| self.frames[frame].names.contains_key(name))
+    }
+
     pub(super) fn own(&self, frame: FrameId, name: &str) -> Option<Value> {
         self.frames[frame].names.get(name).cloned()
     }
@@ -52,8 +63,7 @@ impl Scan<'_> {
     }
 
     pub(super) fn look_up(&self, name: &str, cursor: &Cursor) -> Value {
-        let frames = std::iter::successors(Some(cursor.frame), |&frame| self.frames[frame].outer);
-        match frames.take(MOST_ENCLOSING_FRAMES).find_map(|frame| self.own(frame, name)) {
+        match self.declaring_frame(cursor.frame, name).and_then(|frame| self.own(frame, name)) {
             Some(value) => self.unless_mocked(name, value),
             None => self.library_member(GLOBAL, name, cursor),
         }

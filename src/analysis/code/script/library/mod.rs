@@ -16,7 +16,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{syntax::Syntax, tokens::Keywords};
 use crate::effects::{Access, Change};
 
-/// Owners, their members, and what each of those does. Both lists are separated by spaces.
+/// Owners, their members, and what each of those does. Both lists are separated by spaces, and a space at
+/// the start lists the empty name: [`GLOBAL`] among owners, and a call of the owner itself among members.
 ///
 /// What a library's function or class makes has its name: `requests.Session().get` is `get` of `requests.Session`.
 pub type Row = (&'static str, &'static str, Does);
@@ -57,6 +58,10 @@ pub enum Does {
     /// Perl's `open`: a handle, then the mode and the path in one argument or two.
     OpenHandle,
     Read(Access),
+    /// Gives the paths that match a pattern.
+    Glob,
+    /// Gives paths below a folder.
+    Walk,
     /// Reads a path or requests a URL.
     Fetch,
     Write(Change),
@@ -103,7 +108,7 @@ pub enum Does {
     Append,
     /// A list from an index on.
     Slice,
-    /// Calls its second argument with each item of the first.
+    /// Calls the function among its arguments with each item of another.
     Each,
     /// The member of the first argument that the second names.
     Member,
@@ -160,7 +165,7 @@ impl Library {
         library
     }
 
-    /// The member `*` stands for all of an owner's, and the empty one for calling the owner itself.
+    /// The member `*` stands for all of an owner's.
     pub fn member(&self, owner: &str, name: &str) -> Option<Does> {
         let members: &FxHashMap<(&str, &str), Does> = &self.members;
         members.get(&(owner, name)).or_else(|| members.get(&(owner, "*")).filter(|_| !name.is_empty())).copied()

@@ -16,6 +16,7 @@ pub static RUBY: Dialect = Dialect {
         ("File CSV <text>", "open new", Open),
         ("File IO CSV YAML <text>", "read binread readlines foreach load_file", Fetch),
         ("Dir", "entries children", Read(Access::List)),
+        ("Dir", "glob", Glob),
         ("Dotenv", "load", Dotenv),
         ("File IO <text>", "write binwrite", Write(Change::InPlace)),
         ("File Dir", "delete unlink rmdir", Write(Change::Remove)),
