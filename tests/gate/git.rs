@@ -127,6 +127,7 @@ fn other_repositories_and_work_trees() {
             "git -C ~ init x",
         ],
     );
+    gate.denies("remote-git", &["git -c url.https://example.com/.insteadOf=/tmp/ push /tmp/copy"]);
     gate.denies("unbounded-write", &["git -C \"$dir\" reset --hard"]);
 }
 

@@ -63,6 +63,8 @@ fn python_requests() {
         "exec(\"import requests\\nrequests.get('https://example.com')\")",
         "import pandas as pd\npd.read_csv('https://example.com/a.csv')",
         "import subprocess\nsubprocess.run(['curl', '-s', url], check=True)",
+        "try:\n    import requests\nexcept ImportError:\n    requests = None\nrequests.get(url)",
+        "import requests\npool.map(requests.get, urls)",
         "import boto3\nboto3.client('s3').list_buckets()",
     ]);
     PYTHON.judges("local-network", &["import http.client\nhttp.client.HTTPConnection('localhost', 5432)"]);
@@ -94,6 +96,8 @@ fn python_files() {
         "import os\nfor name in ['a.txt', '/opt/b.txt']:\n    os.remove(name)",
         "import os\nos.chdir('/opt')\nopen('x', 'wb')",
         "for n in range(3):\n    open('/opt/logs/%d.txt' % n, 'w')",
+        "from pathlib import Path\nfor f in (Path.home() / 'Documents').glob('*'): f.unlink()",
+        "import os\nfor top, dirs, names in os.walk('/opt/x'):\n    os.remove(os.path.join(top, names[0]))",
         "import os\nos.system('rm -rf ~/Documents')",
         "import pathlib\np: pathlib.Path = pathlib.Path('~/x').expanduser()\np.unlink()",
     ]);
@@ -119,6 +123,7 @@ fn python_files() {
             "path = '/etc/hosts'\nname, path = split(x)\nopen(path, 'w')",
             "import os\nprint('.env', os.path.exists('.env'), open('.env.example').read())",
             "open('.gitignore', 'a').write('.env\\n')",
+            "import glob, os\nfor f in glob.glob('/tmp/*.log') + glob.glob('*.o'): os.remove(f)",
             "import shutil\nshutil.copy('/etc/hosts', '.')",
             "print('/etc/x'.replace('etc', '/opt'), '/'.join(['a', 'b']))",
         ],
@@ -170,6 +175,8 @@ fn javascript() {
         "const { default: got } = await import('got'); got(url)",
         "import * as net from 'net'; net.connect(80, 'example.com')",
         "class Api { async delete(id: string): Promise<void> { await fetch(this.url + id) } }",
+        "await Promise.all(urls.map(fetch))",
+        "let lib; function load() { lib = require('https') } load(); lib.get(url)",
         "const re = /['\"`]/g; fetch(url)",
         "const { execSync } = require('child_process'); execSync(`curl ${url}`)",
         "import { $ } from 'bun'; await $`curl ${url}`",
@@ -330,6 +337,18 @@ fn what_the_shell_puts_in_is_unknown() {
     let gate = Gate::new();
     gate.denies("network", &["python3 -c \"import requests; requests.get('$(cat url.txt)')\""]);
     gate.allows(&["python3 -c \"open('$(date +%F).log', 'w')\""]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn arguments_reach_the_code() {
+    let gate = Gate::new();
+    gate.files.file("/ws/copy.js", "const [from, to] = process.argv.slice(2); require('fs').copyFileSync(from, to)");
+    let edit = |path: &str| format!("python3 - {path} <<'END'\nimport sys\nopen(sys.argv[1], 'w')\nEND");
+    gate.allows(&[&edit("a.txt"), "node copy.js /etc/hosts a.txt", "awk -v out=/tmp/x '{ print > out }' f"]);
+    gate.denies(
+        "write-outside",
+        &[&edit("~/.bashrc"), "node copy.js a.txt /etc/hosts", "awk -v out=/etc/x '{ print > out }' f"],
+    );
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -18,6 +18,11 @@ impl Config {
         self.entries.iter().rev().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
     }
 
+    /// Whether `url.<base>.insteadOf` turns this repository's address into another.
+    pub fn rewrites(&self, address: &str) -> bool {
+        self.entries.iter().any(|(key, start)| key.ends_with("insteadof") && address.starts_with(start))
+    }
+
     /// A conditional include is taken to apply.
     pub fn read(&mut self, path: &str, scope: &Scope, files: &dyn Files) {
         self.files_read += 1;

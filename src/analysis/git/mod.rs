@@ -16,7 +16,7 @@ pub use repository::{Repository, git_dirs};
 
 use super::code::{Commands, Context, Finding, Found, Target, command_line};
 use crate::{
-    effects::{Access, Action, Change, Doubt, GitUse, Place},
+    effects::{Access, Action, Change, Doubt, GitUse, Place, Purpose},
     programs::{self, Arg, GitPart, Invocation, Use, Value},
 };
 
@@ -84,6 +84,9 @@ impl<'a> Run<'a> {
         for one in &self.invocation.uses {
             self.apply(one);
         }
+        if self.is_remote_in_disguise() {
+            self.act(Action::network(Purpose::RemoteGit));
+        }
         if self.has(GitPart::ShowsContents) {
             self.shows_contents();
         }
@@ -92,6 +95,12 @@ impl<'a> Run<'a> {
         } else if self.has(GitPart::Mutates) || self.subcommand() == "fetch" {
             self.changes();
         }
+    }
+
+    fn is_remote_in_disguise(&self) -> bool {
+        let looks_local = matches!(self.subcommand(), "fetch" | "pull" | "push" | "clone" | "ls-remote")
+            && !self.invocation.uses.iter().any(|one| matches!(one, Use::Network(_)));
+        looks_local && self.invocation.operands.first().is_some_and(|&path| self.config().rewrites(self.arg(path).text))
     }
 
     fn announce(&mut self, mutates: bool) {

@@ -40,6 +40,7 @@ impl Scan<'_> {
         self.depth += 1;
         let start = cursor.at;
         let mut value = self.sum(cursor);
+        // The operators that choose between their operands keep what is known of them. The others give nothing known.
         while cursor.at > start && self.spend(value.size()) {
             let (kind, word) = (cursor.kind(), cursor.word());
             let is_condition = match kind {
@@ -137,17 +138,21 @@ impl Scan<'_> {
                 self.set_member(&value, key.first_text(), assigned.clone());
                 return assigned;
             }
-            let member = match &value {
-                Value::List(items) if cursor.previous() == Kind::Close => match key.first_text().parse::<usize>() {
-                    Ok(index) => items.borrow().get(index).map_or(Value::Unknown, Value::text),
-                    Err(_) => Value::Unknown,
-                },
-                _ => self.member(&value, key.first_text(), cursor),
-            };
+            let member = self.select(&value, key.first_text(), cursor);
             receiver = Some(std::mem::replace(&mut value, member))
                 .filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
         }
         Value::Unknown
+    }
+
+    /// The item of a list whose index has just been passed, or else a member.
+    fn select(&self, owner: &Value, key: &str, cursor: &Cursor) -> Value {
+        match owner {
+            Value::List(items) if cursor.previous() == Kind::Close => {
+                Value::any_of(key.parse().ok().and_then(|index: usize| items.borrow().get(index).cloned()))
+            }
+            _ => self.member(owner, key, cursor),
+        }
     }
 
     fn joins_adjacent_strings(&self, value: &Value) -> bool {
