@@ -35,10 +35,6 @@ impl Form {
         self.field(|entry| entry.slots.as_deref()).iter().any(|slots| slots.iter().any(|slot| slot.role == role))
     }
 
-    pub fn takes_variables(&self) -> bool {
-        self.has_slot(Role::Variable)
-    }
-
     /// Whether the words after the operand at `position` belong to it, and so are not this program's flags.
     pub fn takes_over_at(&self, line: &Line, position: usize) -> bool {
         self.open_slots(line).iter().any(|slots| {

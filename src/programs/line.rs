@@ -7,6 +7,8 @@ use super::{Arg, Flag, Value};
 
 /// No entry has a command, script or entry file later than this among its operands.
 const LAST_TAKEOVER: usize = 3;
+/// A subcommand may be like its own program, and so nest without end: `pnpm recursive recursive …`.
+const DEEPEST_SUBCOMMAND: usize = 4;
 
 pub struct Line<'a> {
     pub args: &'a [Arg<'a>],
@@ -187,7 +189,8 @@ impl<'a> Line<'a> {
 
     fn operand(&mut self, index: usize) {
         let Arg { text, complete } = self.args[index];
-        if self.operands.is_empty() && complete && self.before_separator.is_none() {
+        let may_be_subcommand = self.operands.is_empty() && self.before_separator.is_none();
+        if may_be_subcommand && complete && self.subcommands.len() < DEEPEST_SUBCOMMAND {
             if let Some(subcommand) = self.entry().subcommand(text) {
                 return self.subcommands.push((index, subcommand));
             }
@@ -197,7 +200,7 @@ impl<'a> Line<'a> {
         }
         if self.operands.len() <= LAST_TAKEOVER {
             let form = Form::of(self);
-            if self.operands.is_empty() && form.takes_variables() && text.find('=').is_some_and(|at| at > 0) {
+            if self.operands.is_empty() && form.has_slot(Role::Variable) && text.find('=').is_some_and(|at| at > 0) {
                 return self.variables.push(Value::word(index));
             }
             self.flags_ended |= form.takes_over_at(self, self.operands.len());
