@@ -17,7 +17,7 @@ impl Form {
         let entry = line.entry();
         let holds = |condition: &str| condition.split('&').all(|test| passes(test, line));
         let variants = entry.layers().flat_map(|layer| &layer.variants);
-        Self { entry, variants: variants.filter(|variant| variant.names.split(' ').any(holds)).collect() }
+        Self { entry, variants: variants.filter(|variant| variant.names.iter().copied().any(holds)).collect() }
     }
 
     pub fn does(&self) -> Vec<Does> {

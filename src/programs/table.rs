@@ -7,8 +7,8 @@ use super::vocabulary::{Does, Language, Prints, Role, Syntax};
 
 /// A program, a subcommand, or a variant of either. What is `None` is taken from the entry that it is like.
 pub struct Entry {
-    /// Separated by spaces. For a variant, the conditions under which it holds.
-    pub names: &'static str,
+    /// For a variant, the conditions under which it holds.
+    pub names: Vec<&'static str>,
     pub like: Option<usize>,
     pub does: Option<Vec<Does>>,
     pub slots: Option<Vec<Slot>>,
@@ -30,7 +30,7 @@ pub struct Slot {
 
 /// Flags that take one value for each of the roles.
 pub struct Flags {
-    pub names: &'static str,
+    pub names: Vec<&'static str>,
     pub roles: Vec<Role>,
 }
 
@@ -46,7 +46,7 @@ pub struct Named {
 
 impl Entry {
     pub fn name(&self) -> &'static str {
-        self.names.split(' ').next().unwrap_or_default()
+        self.names.first().copied().unwrap_or_default()
     }
 
     /// This entry, then each that it is like.
@@ -64,18 +64,18 @@ impl Entry {
 
     pub fn subcommand(&'static self, word: &str) -> Option<&'static Self> {
         let mut subcommands = self.layers().flat_map(|layer| &layer.subcommands);
-        subcommands.find(|subcommand| subcommand.names.split(' ').any(|name| wildcard_matches(name, word)))
+        subcommands.find(|subcommand| subcommand.names.iter().any(|name| wildcard_matches(name, word)))
     }
 
     pub fn roles_of(&'static self, flag: &str) -> Option<&'static [Role]> {
         let mut groups = self.layers().flat_map(|layer| &layer.flags);
-        groups.find(|group| group.names.split(' ').any(|name| name == flag)).map(|group| &*group.roles)
+        groups.find(|group| group.names.contains(&flag)).map(|group| &*group.roles)
     }
 
     /// The listed long flag that begins with `start`.
     pub fn long_flag(&'static self, start: &str) -> Option<&'static str> {
         let groups = self.layers().flat_map(|layer| &layer.flags);
-        groups.flat_map(|group| group.names.split(' ')).find(|name| name.starts_with(start))
+        groups.flat_map(|group| &group.names).copied().find(|name| name.starts_with(start))
     }
 }
 
@@ -129,7 +129,8 @@ fn holds_installed_programs(folder: &str) -> bool {
 
 /// `*` stands for any text, slashes included.
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let Some(star) = pattern.bytes().position(|byte| byte == b'*') else { return pattern == text };
+    let (start, rest) = (&pattern[..star], &pattern[star + 1..]);
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     text.strip_prefix(start).and_then(|text| text.strip_suffix(end)).is_some_and(|text| text.contains(middle))
 }
