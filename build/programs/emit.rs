@@ -24,7 +24,7 @@ pub fn tool_files(programs: &[Program]) -> String {
 /// One call of the tests' `examples!` macro for each file.
 pub fn examples(programs: &[Program]) -> String {
     let mut families: BTreeMap<String, (Vec<&String>, Vec<&String>)> = BTreeMap::new();
-    for program in programs {
+    for program in programs.iter().filter(|program| !program.is_template()) {
         let (allowed, denied) = families.entry(program.family.replace('-', "_")).or_default();
         for entry in program.entry.family() {
             allowed.extend(&entry.allow);
