@@ -35,8 +35,15 @@ fn wildcards_are_matched_against_the_disk() {
         .dir("/home/user/docs");
     gate.denies("hidden-path", &["cat .e*", "cat .[e]nv", "cat .???", "shopt -s dotglob; cat *", "p='.e*'; cat $p"])
         .denies("write-outside", &["rm -r o*/docs", "rm ../*/user/docs/*"])
-        .denies("catastrophic", &["rm -rf /tmp/*", "cd /tmp && rm -rf ./*"])
-        .allows(&["cat *.txt", "rm o*", "rm -rf /tmp/a*", "rm -rf /tmp/run-$$/*", "cat app/[id]/page.tsx"]);
+        .denies("catastrophic", &["rm -rf /tmp/*", "cd /tmp && rm -rf ./*", "cd /tmp; ls | xargs rm -rf"])
+        .allows(&[
+            "cat *.txt",
+            "rm o*",
+            "rm -rf /tmp/a*",
+            "cd /tmp; ls | grep run | xargs rm -rf",
+            "rm -rf /tmp/run-$$/*",
+            "cat app/[id]/page.tsx",
+        ]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]

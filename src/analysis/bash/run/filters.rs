@@ -8,13 +8,19 @@ use crate::{
         interpreter::Interpreter,
         values::{
             Field,
-            holes::{self, ANY, DIRS, NAME},
+            holes::{self, ANY, DIRS, NAME, STAR},
         },
     },
     effects::Access,
     ports::FileKind,
     programs::Use,
 };
+
+impl Run<'_> {
+    fn is_search(&self) -> bool {
+        matches!(self.invocation.program, "grep" | "rg")
+    }
+}
 
 impl Interpreter<'_> {
     /// The text of the files that a filter reads, or else of its standard input.
@@ -33,7 +39,9 @@ impl Interpreter<'_> {
             };
             text.filter(|text| self.spend(text.len())).map_or_else(|| format!("{ANY}\n"), |text| text.to_string())
         };
-        files.iter().map(text_of).collect()
+        let lines: String = files.iter().map(text_of).collect();
+        // What a search lets through is some names, and no longer every name.
+        if run.is_search() { lines.replace(STAR, &NAME.to_string()) } else { lines }
     }
 
     /// The output of a program that changes its lines, if enough of them stays known.
@@ -54,7 +62,7 @@ impl Interpreter<'_> {
     /// A search of folders prints `path:line:text`.
     fn search_hits(&self, run: &Run) -> Option<String> {
         let Run { invocation, state, .. } = run;
-        let names_files = matches!(invocation.program, "grep" | "rg") && !invocation.has("-h --no-filename -I");
+        let names_files = run.is_search() && !invocation.has("-h --no-filename -I");
         let hits = invocation.uses.iter().filter(|_| names_files).filter_map(|one| match one {
             Use::Read(root, Access::Search) => Some(run.field(*root)),
             _ => None,
