@@ -1,8 +1,9 @@
 // What reaches the model with no tool call.
 
+import { filterInbox } from '../filter/inbox.js';
 import { log } from './log.js';
 
-/** @import { Context } from './dsh.js' */
+/** @import { Agent, Context } from './dsh.js' */
 /** @import { Guards } from './guards.js' */
 
 /** Where DSH puts advice on tools. */
@@ -19,11 +20,22 @@ export function addPrompt(ctx, guards) {
 }
 
 /**
- * Instruction files, skills and job notices come as messages before a step.
+ * Instruction files, skills and job notices come as messages: through the inbox, which logs them, or just before a step.
  * @param {Context} ctx
  * @param {Guards} guards
  */
 export function filterMessages(ctx, guards) {
+  const agents = () => ctx.get('agents')?.list() ?? [];
+  /** @param {Agent} agent */
+  const watch = (agent) => filterInbox(agent.inbox, (messages) => guards.of(agent).filterMessages(messages));
+  ctx.on('agent/session-start', ({ agent }) => watch(agent), { prepend: true });
+  ctx.effect(() => {
+    agents().forEach(watch);
+    return () => {
+      for (const { inbox } of agents()) filterInbox(inbox, (messages) => messages);
+    };
+  });
+
   ctx.on(
     'agent/pre-step',
     async ({ agent }, next) => {

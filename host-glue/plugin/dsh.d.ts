@@ -12,6 +12,7 @@ export interface SessionEvent {
 
 export interface Agent {
   session: Session;
+  inbox?: import('../filter/inbox.js').Inbox;
 }
 
 /** One tool call. Its arguments are as the model wrote them, not yet checked. */
@@ -81,6 +82,7 @@ interface Events {
 }
 
 interface Services {
+  agents: { list(): Agent[] };
   approval: { request(request: ApprovalRequest): Promise<ApprovalOutcome> };
   loader: { await(): Promise<void> };
   sandboxPolicy: { resolve(subject: { session?: Session }): { mode: string } };

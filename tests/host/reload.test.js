@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, test } from 'node:test';
 import { tool } from '../support/calls.js';
+import { textBelow } from '../support/dsh/launch.js';
 import { createProject } from '../support/project.js';
 import { assertDenied, assertRan } from '../support/verdicts.js';
 import { startWeb, waitFor } from '../support/web.js';
 
+const token = ['ghp', 'Hn4Vb8Qw2Er6Ty0Ui3Op7As1Df5Gk9Lz2XcM'].join('_');
 const project = createProject({ files: { 'a.txt': 'a', 'private/b.txt': 'b' } });
 const web = await startWeb({ project });
 after(() => web.stop());
@@ -50,8 +52,15 @@ test('a path that looks like a prompt variable stays text', async () => {
   assert.match((await session.turn([])).systemPrompt, /\{\{odd\}\}/);
 });
 
+test("after a reload, the person's own words are still masked before the session log gets them", async () => {
+  await change(() => web.configure({ retentionDays: 2 }));
+  await session.turn([], `Deploy with ${token} today.`);
+  const log = () => textBelow(`${project.dshHome}/sessions`);
+  await waitFor('the session log', () => /Deploy with \S+ today/.test(log()));
+  assert.ok(!log().includes(token));
+});
+
 test('a call that runs across a reload is still filtered and can be undone', async () => {
-  const token = ['ghp', 'Hn4Vb8Qw2Er6Ty0Ui3Op7As1Df5Gk9Lz2XcM'].join('_');
   project.write({ 'token.txt': token });
   const turn = session.turn(['rm a.txt; until [ -e go ]; do sleep 0.05; done; cat token.txt']);
   await waitFor('the call to start', () => !project.exists('a.txt'));

@@ -55,9 +55,9 @@ export async function startWeb(options) {
     return {
       id: sessionId,
       /** @param {Array<import('./dsh/model.js').Step | string>} calls */
-      async turn(calls) {
+      async turn(calls, task = 'Carry out the scripted steps.') {
         const script = host.model.addScript(calls);
-        const content = [{ type: 'text', text: `Carry out the scripted steps. ${script.tag}` }];
+        const content = [{ type: 'text', text: `${task} ${script.tag}` }];
         await request('session.prompt', { sessionId, mode: 'queue', content });
         await waitFor('the turn to end', () => script.requests.length > calls.length && isIdle());
         return modelView(script);
