@@ -40,6 +40,7 @@ test_wasm() {
 
 test_js() {
   need_host
+  if lacks_bubblewrap; then fail 'Install bubblewrap (apt install bubblewrap) or micromamba, then run this again.'; fi
   need_rust
   need_node_modules
   need_project_tools

@@ -49,11 +49,11 @@ need_host() {
   need_node
   has git || fail 'Install git, then run this again.'
   prints "$PNPM" pnpm --version || from_npm "pnpm@$PNPM"
-  if [ "$(uname)" = Linux ] && ! has bwrap; then
-    has micromamba || fail 'Install bubblewrap (apt install bubblewrap) or micromamba, then run this again.'
-    from_conda host-tools bubblewrap
-  fi
+  # Without bubblewrap DSH falls back on Landlock, which is enough for the demo.
+  if lacks_bubblewrap && has micromamba; then from_conda host-tools bubblewrap; fi
 }
+
+lacks_bubblewrap() { [ "$(uname)" = Linux ] && ! has bwrap; }
 
 need_rust() {
   if prints " $RUST " rustc --version && [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ]; then
