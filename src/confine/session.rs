@@ -9,9 +9,9 @@ use crate::{
     settings::Scope,
 };
 
-/// Each is a mount, and a mount adds about 0.1 ms to every command that runs code.
-const MOST_TEMP_ENTRIES: usize = 24;
-const MOST_NEIGHBOURS: usize = 16;
+/// Each is a mount, and a mount adds about 0.2 ms to every command that runs code.
+const MOST_TEMP_ENTRIES: usize = 10;
+const MOST_NEIGHBOURS: usize = 8;
 const MOST_FOLDERS_LISTED: usize = 200;
 
 /// Temp entries that the system, the host or a build tool comes back to, beside those named after the user or a cache.
@@ -155,7 +155,7 @@ mod tests {
             files.file(&format!("/tmp/{number}"), "");
         }
         let survey = survey(&files);
-        assert_eq!((survey.temp_entries[0].as_str(), survey.temp_entries_left_out), ("/tmp/29", 6));
+        assert_eq!((survey.temp_entries[0].as_str(), survey.temp_entries_left_out), ("/tmp/29", 20));
     }
 
     #[test]

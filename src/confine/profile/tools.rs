@@ -31,6 +31,7 @@ const KEPT_IN_RUN: [&str; 3] = ["/run/current-system", "/run/opengl-driver", "/r
 impl Planner<'_> {
     pub(super) fn open_for_tools(&self, layout: &mut Layout, profile: &mut Profile) {
         let Self { scope, needs, .. } = *self;
+        let is_mac = scope.platform == Platform::Darwin;
         // Code may start any tool.
         let is_used = |tool: &&ToolFiles| !needs.transparent || needs.tools.iter().any(|used| used == tool.program);
         for tool in programs::all_tool_files().iter().filter(is_used) {
@@ -38,7 +39,7 @@ impl Planner<'_> {
             for path in tool.settings.iter().chain(tool.logins.iter().filter(|_| is_granted)) {
                 self.reveal(layout, &scope.absolute(path));
             }
-            for cache in tool.caches {
+            for cache in tool.caches.iter().filter(|path| is_mac || !path.starts_with("~/Library/")) {
                 self.open_cache(layout, profile, &self.place_of(cache), is_granted);
             }
         }
@@ -67,7 +68,7 @@ impl Planner<'_> {
     fn open_cache(&self, layout: &mut Layout, profile: &mut Profile, cache: &str, is_granted: bool) {
         match self.existing(cache) {
             Some(real) if !self.hidden.is_sealed(&real) => layout.set(&real, Exposure::Writable),
-            None if is_granted && self.may_be_made(cache) && !layout.at(cache).is_masked() => {
+            None if is_granted && !self.is_lock_file(cache) && !layout.at(cache).is_masked() => {
                 layout.set(cache, Exposure::Writable);
                 profile.create.push(cache.to_owned());
             }
@@ -75,11 +76,9 @@ impl Planner<'_> {
         }
     }
 
-    /// Not another system's cache, nor a lock file such as `~/.cargo/.package-cache`.
-    fn may_be_made(&self, cache: &str) -> bool {
-        let is_foreign = self.scope.platform != Platform::Darwin && cache.contains("/Library/");
-        let is_lock = paths::name(cache).starts_with('.') && paths::parent(cache) != Some(&self.scope.home);
-        !is_foreign && !is_lock
+    /// Such as `~/.cargo/.package-cache`. Other caches are folders.
+    fn is_lock_file(&self, cache: &str) -> bool {
+        paths::name(cache).starts_with('.') && paths::parent(cache) != Some(&self.scope.home)
     }
 
     fn redirect_closed_caches(&self, layout: &mut Layout, profile: &mut Profile) {
