@@ -150,7 +150,7 @@ describe('a turn report', () => {
   });
 
   test('is written only for a turn with calls, and only if wanted', async (t) => {
-    assert.equal(openScene(t).endTurn(), null);
+    assert.equal(await openScene(t).endTurn(), null);
     const scene = openScene(t, { config: { turnReports: false } });
     await scene.bash('touch a');
     assert.equal(await scene.endTurn(), null);
