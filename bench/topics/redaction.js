@@ -41,9 +41,9 @@ export default async function* () {
 
   let worst = 0;
   for (const piece of HOSTILE) {
-    const [short, long] = [100_000, 1_000_000].map((length) => piece.repeat(length / piece.length));
-    const times = await race({ short: () => guard.redact(short), long: () => guard.redact(long) }, { rounds: 7 });
-    worst = Math.max(worst, median(times.long) / median(times.short));
+    const [short, long] = [200_000, 2_000_000].map((length) => piece.repeat(length / piece.length));
+    const tenShort = cpuTime(() => Array.from({ length: 10 }, () => guard.redact(short)));
+    worst = Math.max(worst, (10 * cpuTime(() => guard.redact(long))) / tenShort);
   }
   yield { measure: 'one line of repeated prefixes, ten times as long, worst', ours: worst, unit: 'times', max: 20 };
   const huge = withTokens(source).repeat(4);
@@ -54,6 +54,20 @@ export default async function* () {
   guard.redact(huge);
   yield { measure: 'memory for 32 MB of text', ours: (held() - before) / huge.length, unit: 'times', max: 4 };
   await guard.close();
+}
+
+/**
+ * The least of three runs. On the clock, a busy machine would charge a long run for being interrupted.
+ * @param {() => unknown} work
+ */
+function cpuTime(work) {
+  const run = () => {
+    const started = process.cpuUsage();
+    work();
+    const { user, system } = process.cpuUsage(started);
+    return user + system;
+  };
+  return Math.min(run(), run(), run());
 }
 
 /**
