@@ -16,5 +16,6 @@ pub use request::{Changed, Filter, Health, Logged, Options, Outcome, Problem, Re
 
 pub use crate::store::{Blob, Ending, Error, ErrorKind, Kind, Label, OperationId, Result, State};
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
