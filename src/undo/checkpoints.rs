@@ -13,6 +13,8 @@ use crate::{
     },
 };
 
+/// No call waits for a scan of the dependencies, so a person's edit to them is saved only by one in the background.
+const RECAPTURE_AFTER_MS: u64 = 60 * 1000;
 const EXPIRY_EVERY_MS: u64 = 6 * 60 * 60 * 1000;
 
 /// The checkpoints of one workspace. The store is opened on first need, and locked for the length of each method.
@@ -24,7 +26,10 @@ pub struct Checkpoints {
     /// Whether the store has been open before. Operations found running under this Keeper's name until then were
     /// left by a trap.
     has_opened: bool,
-    owes_capture: bool,
+    /// Whether this Keeper has scanned everything, dependencies included.
+    has_captured: bool,
+    /// When background work is next to do so.
+    next_capture_ms: u64,
     /// Operations that have ended but could not be recorded so, as on a full disk.
     unfinished: Vec<(OperationId, Ending)>,
     next_expiry_ms: u64,
@@ -34,18 +39,29 @@ impl Checkpoints {
     pub fn new(machine: Rc<dyn Machine>, scope: Scope) -> Self {
         let (folder, hidden) = (Folder::new(machine, &scope), Hidden::new(&scope));
         let (store, unfinished) = Default::default();
-        Self { folder, scope, hidden, store, has_opened: false, owes_capture: false, unfinished, next_expiry_ms: 0 }
+        Self {
+            folder,
+            scope,
+            hidden,
+            store,
+            has_opened: false,
+            has_captured: false,
+            next_capture_ms: u64::MAX,
+            unfinished,
+            next_expiry_ms: 0,
+        }
     }
 
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
     pub fn capture(&mut self) -> Result<()> {
-        self.owes_capture = true;
-        self.owes_capture = !self.with(&mut |keep| keep.capture())?;
-        Ok(())
+        self.capture_at(Pace::WhileIdle)
     }
 
     /// Saves what the plan names. Once it returns, the call may run.
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
+        if plan.opaque && !self.has_captured {
+            self.capture_at(Pace::ToTheEnd)?;
+        }
         self.with(&mut |keep| keep.begin(plan, label.clone()))
     }
 
@@ -131,15 +147,15 @@ impl Checkpoints {
         }
     }
 
-    /// Background work: the first capture, dependencies and retention. It pauses when another job waits.
+    /// Background work: captures, dependencies and retention. It pauses when another job waits.
     pub fn tidy(&mut self) -> Result<()> {
         if !self.is_in_use() {
             return Ok(());
         }
-        if self.owes_capture {
+        let now_ms = self.folder.machine.now_ms();
+        if now_ms >= self.next_capture_ms {
             self.capture()?;
         }
-        let now_ms = self.folder.machine.now_ms();
         let may_expire = now_ms >= self.next_expiry_ms;
         self.with(&mut |keep| keep.maintain(may_expire))?;
         if may_expire && !self.folder.machine.is_wanted() {
@@ -154,6 +170,15 @@ impl Checkpoints {
             self.with(&mut |keep| keep.end_interrupted(true).and_then(|()| keep.expire_if_quick()))?;
         }
         self.store = None;
+        Ok(())
+    }
+
+    fn capture_at(&mut self, pace: Pace) -> Result<()> {
+        self.next_capture_ms = 0;
+        if self.with(&mut |keep| keep.capture(pace))? {
+            self.has_captured = true;
+            self.next_capture_ms = self.folder.machine.now_ms() + RECAPTURE_AFTER_MS;
+        }
         Ok(())
     }
 

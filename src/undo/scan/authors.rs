@@ -137,8 +137,9 @@ impl Authors<'_> {
     /// Dependencies are scanned some time after a call, so only its hours tell that a change there is its own.
     fn code_that_ran_at(&self, changed_ms: u64) -> Option<&Operation> {
         let begun = self.history.operations.partition_point(|operation| operation.began_ms <= changed_ms + TICK_MS);
-        let latest =
-            self.history.operations[..begun].iter().rev().take(MOST_AT_ONCE).filter(|operation| operation.runs_code());
-        latest.filter(|operation| operation.ending.as_ref().is_some_and(|ending| changed_ms <= ending.ended_ms)).last()
+        let was_running =
+            |operation: &Operation| operation.ending.as_ref().is_some_and(|end| changed_ms <= end.ended_ms);
+        let latest = &self.history.operations[begun.saturating_sub(MOST_AT_ONCE)..begun];
+        latest.iter().find(|operation| operation.runs_code() && was_running(operation))
     }
 }

@@ -128,3 +128,25 @@ fn naming_a_folder_does_not_name_a_persons_edits_in_it() {
     bench.undo_ok(json!({ "path": "src/a", "to": "start" }));
     assert_eq!(bench.read("src/a"), "old\n");
 }
+
+#[test]
+fn a_persons_edit_to_a_dependency_is_saved_at_the_start_and_when_idle() {
+    let mut bench = Bench::new("mkdir -p node_modules/big; cd node_modules/big; seq 2100 | xargs touch");
+    bench.pause();
+    bench.checkpoints.capture().unwrap();
+    for is_new_host in [true, false] {
+        bench.sh(&format!("echo {is_new_host} > node_modules/big/1"));
+        if is_new_host {
+            bench = bench.another();
+        } else {
+            bench.machine.ahead_ms.set(61_000);
+            bench.checkpoints.tidy().unwrap();
+            bench.machine.ahead_ms.set(0);
+        }
+        let id = bench.checkpoints.begin(&Plan { opaque: true, ..bench.plan(&["."], Reach::Code) }, Label::default());
+        bench.sh("rm node_modules/big/1");
+        bench.finish(id.unwrap());
+        bench.undo_ok(json!({}));
+        assert_eq!(bench.read("node_modules/big/1"), format!("{is_new_host}\n"));
+    }
+}
