@@ -136,10 +136,10 @@ impl Authors<'_> {
 
     /// Dependencies are scanned some time after a call, so only its hours tell that a change there is its own.
     fn code_that_ran_at(&self, changed_ms: u64) -> Option<&Operation> {
-        let begun = self.history.operations.partition_point(|operation| operation.began_ms <= changed_ms + TICK_MS);
-        let was_running =
+        let had_begun = |operation: &&Operation| operation.began_ms <= changed_ms + TICK_MS;
+        let ended_later =
             |operation: &Operation| operation.ending.as_ref().is_some_and(|end| changed_ms <= end.ended_ms);
-        let latest = &self.history.operations[begun.saturating_sub(MOST_AT_ONCE)..begun];
-        latest.iter().find(|operation| operation.runs_code() && was_running(operation))
+        let latest = self.history.operations.iter().rev().filter(had_begun).take(MOST_AT_ONCE);
+        latest.filter(|operation| operation.runs_code() && ended_later(operation)).min_by_key(|operation| operation.id)
     }
 }
