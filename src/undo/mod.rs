@@ -5,6 +5,7 @@ mod checkpoints;
 mod describe;
 mod keep;
 mod plan;
+mod progress;
 mod request;
 mod revert;
 mod scan;

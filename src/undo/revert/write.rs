@@ -9,7 +9,7 @@ use crate::{
         machine::{FaultKind, Machine, Open},
     },
     store::{Blob, Fetched, Gap, Node, OperationId, State, path},
-    undo::keep::draft_path,
+    undo::{keep::draft_path, progress::Meter},
 };
 
 /// What the owner needs of a folder in order to change it.
@@ -47,11 +47,16 @@ impl Writer<'_> {
             // If this fails, so does the step that needed it.
             let _ = self.set_mode(dir, mode | OPEN_TO_OWNER, FileKind::Dir);
         }
-        for (path, step) in steps().rev().filter(|(_, step)| is_removed_first(step)) {
+        let removals = || steps().rev().filter(|(_, step)| is_removed_first(step));
+        let mut meter = Meter::new(self.machine, "Removing files", removals().count());
+        for (path, step) in removals() {
+            meter.step();
             note(path, self.remove(path, step));
         }
         let mut first_names = FxHashMap::default();
+        let mut meter = Meter::new(self.machine, "Restoring files", paths.len());
         for (path, step) in steps() {
+            meter.step();
             note(path, self.create(path, step, &mut first_names));
         }
         for dir in folders.iter().rev() {

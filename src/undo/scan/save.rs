@@ -4,16 +4,16 @@ use super::{Finding, Pace, Unread, stamped};
 use crate::{
     ports::{
         FileKind,
-        machine::{FaultKind, Open, OpenFile, Progress},
+        machine::{FaultKind, Open, OpenFile},
     },
     settings::Scope,
     store::{Blob, CHUNK, Entry, Error, Gap, Result, Stamp, State, Store, read_blob, retention},
+    undo::progress::Meter,
 };
 
 const TRIES: usize = 3;
 /// Git takes over the spool before it grows past this.
 const FULL_SPOOL: u64 = 32 << 20;
-const PROGRESS_EVERY_MS: u64 = 500;
 
 /// Adds a finding for each file that is not as the index has it. False if it paused before the last.
 pub fn save_all(
@@ -27,20 +27,16 @@ pub fn save_all(
     // If the budget runs out, it is the largest files that go unsaved.
     unread.sort_unstable_by_key(|file| file.finding.entry.stamp.size / CHUNK as u64);
     check_free_space(store, scope, &unread)?;
-    let (total, mut shown_ms) = (unread.len() as u64, machine.now_ms());
-    for (done, Unread { finding, previous }) in (0..).zip(unread) {
+    let mut meter = Meter::new(&*machine, "Saving files", unread.len());
+    for Unread { finding, previous } in unread {
         if pace.pauses(&*machine) {
             return Ok(false);
         }
         if store.objects.spooled_bytes() > FULL_SPOOL {
             store.import()?;
         }
-        let now_ms = machine.now_ms();
-        if now_ms >= shown_ms + PROGRESS_EVERY_MS {
-            machine.progress(Progress { task: "Saving files", done, total });
-            shown_ms = now_ms;
-        }
-        let entry = save(store, scope, &finding, now_ms)?;
+        meter.step();
+        let entry = save(store, scope, &finding, machine.now_ms())?;
         if previous.as_ref() != Some(&entry) {
             let is_overdue = previous.is_some_and(|old| old.state.gap().is_some() && old.stamp == entry.stamp);
             findings.push(Finding { changed_ns: entry.stamp.changed_ns, entry, is_overdue, ..finding });
