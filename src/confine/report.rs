@@ -55,7 +55,7 @@ impl Report {
     pub fn judge(kind: Kind, session: &Session, found: Findings) -> Self {
         let has_namespaces = kind != Kind::Seatbelt;
         let shared = !has_namespaces || session.holder.is_some();
-        let no_network = !found.reached_listener && !(has_namespaces && found.shares_network);
+        let no_network = !(found.reached_listener || has_namespaces && found.shares_network);
         let mounts_hold = kind != Kind::Landlock && !found.may_mount;
         Self {
             runner: Some(kind),

@@ -3,7 +3,8 @@
 mod environment;
 mod layout;
 mod masks;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests;
 mod tools;
 mod writes;
