@@ -24,6 +24,13 @@ export default async function* () {
   const withTokens = (/** @type {Buffer} */ bytes) => `${bytes}`.replace(/(?:.*\n){200}/g, `$&${githubToken('a')}\n`);
   const pieces = Array.from({ length: LARGE / SMALL }, (_, at) => source.subarray(at * SMALL, (at + 1) * SMALL));
 
+  // This comes first, because wasm memory that has once grown is used again unseen.
+  const huge = Buffer.alloc(4 * LARGE, withTokens(source)).toString();
+  const before = process.memoryUsage().rss;
+  guard.redact(huge);
+  const grown = (process.memoryUsage().rss - before) / (4 * LARGE);
+  yield { measure: 'memory to redact 32 MB, against its size', ours: grown, unit: 'times', max: 4 };
+
   for (const [measure, texts, rounds] of /** @type {[string, string[], number][]} */ ([
     ['16 KB of source', pieces.map(String), 1024],
     ['16 KB with a token every 200 lines', pieces.map(withTokens), 1024],
@@ -46,13 +53,6 @@ export default async function* () {
     worst = Math.max(worst, (10 * cpuTime(() => guard.redact(long))) / tenShort);
   }
   yield { measure: 'one line of repeated prefixes, ten times as long, worst', ours: worst, unit: 'times', max: 20 };
-  const huge = withTokens(source).repeat(4);
-  const held = () => process.memoryUsage().rss;
-  // Looking at the joined text makes it flat, which is not the guard's doing.
-  huge.indexOf('\0\0\0');
-  const before = held();
-  guard.redact(huge);
-  yield { measure: 'memory for 32 MB of text', ours: (held() - before) / huge.length, unit: 'times', max: 4 };
   await guard.close();
 }
 
