@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { createGuard } from '../../host-glue/core/index.js';
+import { loadWasm, wasmModule } from '../../host-glue/core/wasm.js';
 import { checkout } from '../../tests/support/cache.js';
 import { createProject } from '../../tests/support/project.js';
 import { githubToken, randomText } from '../../tests/support/secrets.js';
@@ -26,10 +27,11 @@ export default async function* () {
 
   // This comes first, because wasm memory that has once grown is used again unseen.
   const huge = Buffer.alloc(4 * LARGE, withTokens(source)).toString();
-  const before = process.memoryUsage().rss;
+  const { memory } = loadWasm().initSync({ module: wasmModule() });
+  const before = memory.buffer.byteLength;
   guard.redact(huge);
-  const grown = (process.memoryUsage().rss - before) / (4 * LARGE);
-  yield { measure: 'memory to redact 32 MB, against its size', ours: grown, unit: 'times', max: 4 };
+  const grown = (memory.buffer.byteLength - before) / (4 * LARGE);
+  yield { measure: 'wasm memory to redact 32 MB, against its size', ours: grown, unit: 'times', max: 4 };
 
   for (const [measure, texts, rounds] of /** @type {[string, string[], number][]} */ ([
     ['16 KB of source', pieces.map(String), 1024],
