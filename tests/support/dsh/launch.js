@@ -45,7 +45,9 @@ export async function prepareHost(options) {
    */
   function configure(config, entries = patch) {
     const file = path.join(makeDir(path.join(dshHome, 'profiles', profile)), 'cordis.patch.yml');
-    writeJson(file, fill(config ? [...entries, { id: 'undo-guard', config }] : entries));
+    // DSH's watcher can catch a file half written, and then miss the rest.
+    writeJson(`${file}.new`, fill(config ? [...entries, { id: 'undo-guard', config }] : entries));
+    fs.renameSync(`${file}.new`, file);
   }
   configure(options.config);
 
