@@ -1,7 +1,7 @@
 //! Time Machine, the second safety net on macOS: snapshots, backups, its health, and copying out of it.
 
 mod health;
-mod output;
+pub mod output;
 mod restore;
 mod system;
 #[cfg(test)]
