@@ -62,6 +62,7 @@ fn every_spelling_in_the_shell_is_seen() {
             "cat < .env",
             "cat .e*",
             "cat .en?",
+            "cat api/.env*",
             "f=.env; head $f",
             "cp .env /tmp/x",
             "mv .env plain.txt",

@@ -1,14 +1,14 @@
 //! The whole gate, from tool call to verdict, over a file tree in memory.
 
-mod git;
 mod confinement;
+mod denial_text;
+mod git;
 mod harness;
+mod hidden_paths;
 mod program_table;
 mod scripts;
-mod tasks;
-mod shell;
-mod denial_text;
-mod hidden_paths;
 mod settings;
+mod shell;
+mod tasks;
 mod tools;
 mod writes;

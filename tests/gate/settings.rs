@@ -74,9 +74,14 @@ fn a_listed_port_is_open_and_no_other() {
 
 #[test]
 fn confinement_relaxes_three_things_only() {
-    let relaxed =
-        ["python3 -c \"import requests; requests.get('https://example.com')\"", "curl localhost:3000", "pkill node"];
+    let relaxed = [
+        "python3 -c \"import requests; requests.get('https://example.com')\"",
+        "curl localhost:3000",
+        "pkill node",
+        "npm test",
+    ];
     let mut gate = Gate::new();
+    gate.files.file("/ws/package.json", r#"{ "scripts": { "test": "jest", "posttest": "npm audit" } }"#);
     gate.denies("*", &relaxed);
     gate.proven = Proven { no_network: true, private_loopback: true, private_processes: true, masks: true };
     gate.allows(&relaxed).denies("*", &["curl https://example.com", "git push", "cat .env", "touch ~/x", "frobnicate"]);

@@ -54,7 +54,9 @@ pub(super) fn check(policy: &Policy, call: &Call, effects: &Effects) -> Vec<Obje
 }
 
 fn connect(policy: &Policy, effect: &Effect, connection: &Connection) -> Option<Objection> {
-    if policy.proven.no_network && effect.source.as_ref().is_some_and(|source| source.scanned) {
+    // The request can only fail, and the code around it may well cope: a `pretest` that audits, a test that skips.
+    let is_in_code = effect.source.as_ref().is_some_and(|source| source.scanned || source.file.is_some());
+    if policy.proven.no_network && is_in_code {
         return None;
     }
     let is_local = connection.is_loopback();

@@ -71,9 +71,7 @@ fn named(policy: &Policy, place: &Place) -> Option<(String, Cause)> {
 /// A selector that is after hidden files (`*.env`, `.env*`), as against one that may merely meet some (`*`, `*.local`).
 fn selected(hidden: &Hidden, place: &Place) -> Option<(String, Cause)> {
     let (dir, pattern) = match place {
-        Place::Path { real, .. } => {
-            (paths::parent(real)?, Some(paths::name(real)).filter(|name| glob::is_pattern(name))?)
-        }
+        Place::Path { .. } => return None,
         Place::Within { dir, name } => (dir.as_str(), name.as_deref()?),
         Place::Unknown { name, .. } => ("/", name.as_deref()?),
     };
@@ -96,8 +94,11 @@ fn enclosed(policy: &Policy, place: &Place, access: Access) -> Option<Objection>
     let is_filtered =
         access != Access::CopyTree && scope.protected_root(dir).is_some() && !scope.contains(dir, &scope.home);
     let is_there = |tree: &str| scope.contains(dir, tree) && files.stat(tree).is_some();
-    let (tree, cause) = hidden.trees.iter().find(|(tree, _)| !is_filtered && is_there(tree))?;
-    Some(objection(policy, "takes in", tree, *cause).advise("Name the folders that you need, leaving that one out."))
+    let tree = hidden.trees.iter().find(|tree| !is_filtered && is_there(&tree.path))?;
+    Some(
+        objection(policy, "takes in", &tree.path, tree.cause)
+            .advise("Name the folders that you need, leaving that one out."),
+    )
 }
 
 fn objection(policy: &Policy, verb: &str, path: &str, cause: Cause) -> Objection {
