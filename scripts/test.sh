@@ -11,6 +11,8 @@ test_lint() {
   cargo fmt --check
   cargo clippy --quiet --locked --all-targets -- -D warnings
   cargo clippy --quiet --locked --all-targets --target wasm32-unknown-unknown -- -D warnings
+  cargo fmt --check --manifest-path fuzz/Cargo.toml
+  cargo clippy --quiet --locked --no-default-features --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 }
 
 test_pkg() {
