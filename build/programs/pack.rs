@@ -23,7 +23,9 @@ pub fn table(programs: &[Program]) -> Result<String, String> {
         packer.entry(&program.entry).map_err(|error| program.error(error))?;
     }
     let names: String = programs.iter().map(|program| format!(" {} \n", program.names.join(" "))).collect();
-    let mut code = format!("static NAMES: &str = {names:?};\nstatic RECORDS: &str = {:?};\n", packer.records);
+    // Unlike `{:?}` it never writes `\0`, which reads as an octal escape before a digit.
+    let records = packer.records.escape_default();
+    let mut code = format!("static NAMES: &str = {names:?};\nstatic RECORDS: &str = \"{records}\";\n");
     code += &format!("const STARTS: &[u32] = &{starts:?};\n");
     for (kind, terms) in &packer.terms {
         code += &format!("const {}: &[{kind}] = &[{}];\n", kind.to_uppercase(), terms.join(", "));

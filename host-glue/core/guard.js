@@ -200,11 +200,18 @@ export class Guard {
       const json = toJson(request);
       return JSON.parse(this.#core.use((core) => core[method](json)));
     };
+    const [isSession, isTurn] = [
+      typeof (session ?? '') === 'string',
+      Number.isSafeInteger(turn ?? 0) && (turn ?? 0) >= 0,
+    ];
     try {
+      if (typeof tool !== 'string') throw new TypeError('a call needs the name of its `tool`, a string');
+      if (!isSession || !isTurn) throw new TypeError('`session` must be a string, and `turn` a whole number');
       const shell = persistent && (persistent.state ?? {});
       return ask({ call: { tool, arguments: args, shell }, session, turn, proven, approved, ...more });
     } catch (error) {
-      return ask({ call: { tool: String(tool) }, session, turn, failure: String(error) });
+      const origin = isSession && isTurn ? { session, turn } : {};
+      return ask({ call: { tool: String(tool) }, ...origin, failure: String(error) });
     }
   }
 
@@ -231,7 +238,7 @@ export class Guard {
       return { verdict: refusal ? { ...verdict, ...refusal, decision: 'deny' } : verdict, operation, survey };
     } catch (error) {
       const call = { tool: entry.tool, session: entry.sessionId ?? undefined, turn: entry.turn };
-      return this.#begin(this.#ask('prepare', call, { failure: `nothing could be saved (${error})` }));
+      return this.#begin(this.#ask('prepare', call, { failure: String(error) }));
     }
   }
 

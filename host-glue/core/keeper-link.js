@@ -24,7 +24,11 @@ export class KeeperLink {
    * @param {Jobs[Name][0]} [fields]
    * @returns {Promise<Jobs[Name][1]>}
    */
-  async send(job, fields) {
+  async send(job, fields = {}) {
+    // Spread into a job, `undo(7)` would lose its number and mean the last operation.
+    if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) {
+      throw new TypeError(`${job}() takes an object of options, or nothing`);
+    }
     this.#client ??= import('../keeper/client.js').then(
       ({ KeeperClient }) => new KeeperClient({ ...this.#options, module: wasmModule() }),
     );

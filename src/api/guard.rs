@@ -44,7 +44,7 @@ impl Guard {
         let Request { call, proven, approved, failure, .. } = request;
         let (scope, hidden, files) = (&self.scope, &self.hidden, &*self.files);
         if let Some(failure) = failure {
-            let objection = Objection::new(Rule::Internal, format!("met a failure of the guard: {failure}"));
+            let objection = Objection::new(Rule::Internal, format!("could not be checked or saved: {failure}"));
             let effects = Effects::default();
             return Judgement { verdict: Verdict::deny(objection, call, &effects), effects };
         }
