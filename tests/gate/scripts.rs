@@ -131,6 +131,47 @@ fn python_files() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn a_fake_network_counts_once_it_is_used() {
+    PYTHON.judges("network", &["import requests, responses\nrequests.post('https://x.org')"]).judges("", &[
+        "import requests, requests_mock\nclass T:\n    def setUp(self):\n        requests_mock.Mocker().start()\n    \
+         def test(self):\n        requests.get('https://x.org')",
+    ]);
+    NODE.judges("network", &["import nock from 'nock'; fetch('https://x.org')"]).judges(
+        "",
+        &[
+            "const nock = require('nock'); nock('https://x.org').get('/'); fetch('https://x.org')",
+            "import { setupServer } from 'msw/node'; setupServer().listen(); fetch('https://x.org')",
+        ],
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn tables_and_comprehensions_are_followed() {
+    for form in [
+        "for words in [['ls'], ['git', '@']]:\n    subprocess.run(words)",
+        "for name, line in [('a', 'ls'), ('b', 'git @')]:\n    subprocess.run(line, shell=True)",
+        "for step in [('a', ['ls', '-l']), ('b', ['git', '@'])]:\n    subprocess.run(step[1])",
+        "print([subprocess.run(line, shell=True) for line in ['ls', 'git @']])",
+    ] {
+        let code = |subcommand| format!("import subprocess\n{}", form.replace('@', subcommand));
+        PYTHON.judges("", &[&code("log")]).judges("remote-git", &[&code("push")]);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn code_that_is_only_checked_or_rebuilt_is_not_run() {
+    PYTHON.judges("", &["assert eval(repr(x)) == x", "import ast\nexec(compile(ast.parse('x = 1'), 'a', 'exec'))"]);
+    PYTHON.judges("dynamic-command", &["eval(eval(repr(text)))"]);
+    NODE.judges("", &["new Function(match[1])"]).judges("dynamic-command", &["const f = new Function(text); f()"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn signals_to_a_given_process() {
+    PYTHON.judges("signal", &["import os\nos.kill(812, 9)"]).judges("", &["import os\nos.kill(child.pid, 9)"]);
+    NODE.judges("signal", &["process.kill(812)"]).judges("", &["process.kill(812, 0)"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn python_commands_and_eval() {
     PYTHON.judges("remote-git", &[
         "import subprocess\ndef sh(c):\n    subprocess.run(c, shell=True)\nsh('git status')\nsh(f'git push {remote}')",

@@ -62,11 +62,20 @@ impl Scan<'_> {
         cursor.skip_to(&[Kind::Keyword(Keyword::Reserved)]);
         pattern.end = cursor.at.min(cursor.end);
         let element = if cursor.eat_word("in") { self.expression(cursor).element() } else { Value::Unknown };
-        if pattern.range().len() == 1 {
-            self.bind(&mut pattern, &element)
-        } else {
-            self.unpack(pattern, &Value::list(element.items()))
+        if pattern.range().len() == 1 { self.bind(&mut pattern, &element) } else { self.unpack(pattern, &element) }
+    }
+
+    /// Walks `f(x) for x in xs`, its loop first, and says whether there is one.
+    pub(super) fn comprehension(&mut self, mut body: Cursor) -> bool {
+        let mut clauses = body.clone();
+        clauses.skip_to(&[Kind::Keyword(Keyword::For)]);
+        let is_one = clauses.kind() == Kind::Keyword(Keyword::For);
+        if is_one {
+            body.end = clauses.at;
+            self.statements(clauses);
+            self.statements(body);
         }
+        is_one
     }
 
     /// Python's `a, b = …` and `a: Type = …`.
@@ -99,11 +108,10 @@ impl Scan<'_> {
     }
 
     fn unpack(&mut self, mut names: Cursor, list: &Value) {
-        let items = if matches!(list, Value::List(_)) { list.items() } else { Vec::new() };
-        let mut items = items.into_iter();
+        let mut items = (0..).map(|index| list.column(index));
         while !names.is_done() {
             if names.kind() == Kind::Name && names.previous() != Kind::Dot && names.kind_at(1) != Kind::Dot {
-                self.define(names.frame, names.word(), Value::any_of(items.next()));
+                self.define(names.frame, names.word(), items.next().unwrap_or_default());
             }
             names.at += 1;
         }

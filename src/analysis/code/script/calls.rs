@@ -14,7 +14,7 @@ use super::{
 };
 use crate::paths;
 
-const CONSTRUCTORS: [&str; 4] = ["__init__", "constructor", "initialize", "__construct"];
+const CONSTRUCTORS: [&str; 6] = ["__init__", "constructor", "initialize", "__construct", "setUp", "setup_method"];
 const SELVES: [&str; 4] = ["self", "cls", "this", "$this"];
 
 impl Scan<'_> {

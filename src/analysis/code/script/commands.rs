@@ -3,7 +3,7 @@
 use super::{
     HOLE, Scan, Site,
     cursor::{Cursor, Origin, Unit},
-    value::{Arguments, UNKNOWN_TEXT, Value},
+    value::{Arguments, CELL, UNKNOWN_TEXT, Value},
 };
 use crate::{
     analysis::code::{Commands, Found},
@@ -21,8 +21,10 @@ impl Scan<'_> {
         let is_line = command.first_text().contains(' ') && rest.iter().all(|word| word == UNKNOWN_TEXT);
         let stands_alone = !takes_list && (rest.is_empty() || is_line);
         let texts = match &command {
-            Value::Text(texts) if stands_alone => texts.to_vec(),
-            _ => vec![command.items().iter().chain(&rest).map(|word| quote(word)).collect::<Vec<_>>().join(" ")],
+            Value::Text(texts) if stands_alone => {
+                texts.iter().map(|text| if text.contains(CELL) { line_of(text) } else { text.clone() }).collect()
+            }
+            _ => vec![line_of(&[command.items(), rest].concat().join(CELL))],
         };
         let dir = match self.option(arguments, "cwd chdir") {
             Some(dir) => dir.exact_text().and_then(|dir| self.spelt_for_caller(dir)),
@@ -77,6 +79,10 @@ impl Scan<'_> {
             self.report(site, Found::Action(Action::unknown(Doubt::Dynamic, format!("{}(…)", site.name))));
         }
     }
+}
+
+fn line_of(words: &str) -> String {
+    words.split(CELL).map(quote).collect::<Vec<_>>().join(" ")
 }
 
 fn quote(word: &str) -> String {

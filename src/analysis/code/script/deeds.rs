@@ -6,7 +6,10 @@ use super::{
     network::connection_to,
     value::{Arguments, UNKNOWN_TEXT, Value},
 };
-use crate::effects::{Access, Change};
+use crate::{
+    analysis::code::Found,
+    effects::{Access, Action, Change},
+};
 
 const PATH_OPTIONS: &str = "file path filename name dotenv_path path_or_buf filepath_or_buffer";
 
@@ -57,7 +60,17 @@ impl Scan<'_> {
                 self.run(Value::list(words.collect()), &Arguments::default(), 0, site);
             }
             Does::Eval => return Some(self.eval(arguments.positional.first()?, site)),
-            Does::EvalLast => return Some(self.eval(arguments.positional.last()?, site)),
+            // Where it is never called, this only checks the syntax.
+            Does::MakeFunction => match arguments.positional.last()? {
+                Value::Unknown => return Some(Value::Call(Does::RunUnseen, site.name.into())),
+                code => return Some(self.eval(code, site)),
+            },
+            Does::RunUnseen => self.unreadable(&Value::Unknown, site),
+            // A process id that is only known at run time is mostly that of the code's own child.
+            Does::Signal if first.exact_text().is_some() && second.first_text() != "0" => {
+                self.report(site, Found::Action(Action::Signal { own: false }));
+            }
+            Does::FakeNetwork => self.network_is_faked = true,
             Does::ImportUnseen if first.exact_text().is_none() => self.unreadable(&first, site),
             Does::Import | Does::ImportUnseen | Does::Include => return Some(self.import_call(does, &first, site)),
             Does::AddModuleRoot => {

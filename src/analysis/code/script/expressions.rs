@@ -139,6 +139,8 @@ impl Scan<'_> {
                 return assigned;
             }
             let member = self.select(&value, key.first_text(), cursor);
+            // A decorator is not called where it stands.
+            self.network_is_faked |= matches!(member, Value::Call(Does::FakeNetwork, _));
             receiver = Some(std::mem::replace(&mut value, member))
                 .filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
         }
@@ -148,8 +150,8 @@ impl Scan<'_> {
     /// The item of a list whose index has just been passed, or else a member.
     fn select(&self, owner: &Value, key: &str, cursor: &Cursor) -> Value {
         match owner {
-            Value::List(items) if cursor.previous() == Kind::Close => {
-                Value::any_of(key.parse().ok().and_then(|index: usize| items.borrow().get(index).cloned()))
+            Value::List(_) | Value::Text(_) if cursor.previous() == Kind::Close => {
+                key.parse().map_or(Value::Unknown, |index| owner.column(index))
             }
             _ => self.member(owner, key, cursor),
         }
@@ -188,7 +190,7 @@ impl Scan<'_> {
                 if bracket == b'(' && !is_tuple {
                     return Some(items.pop().unwrap_or_default());
                 }
-                Value::list(items.iter().take(MOST_ITEMS).map(|item| item.first_text().into()).collect())
+                Value::list(items.iter().take(MOST_ITEMS).map(Value::as_item).collect())
             }
             _ => return None,
         })
@@ -280,6 +282,9 @@ impl Scan<'_> {
 
     /// What is inside a bracket.
     pub(super) fn arguments(&mut self, mut cursor: Cursor) -> Arguments {
+        if self.is(Language::Python) && self.comprehension(cursor.clone()) {
+            return Arguments::of(vec![Value::Unknown]);
+        }
         let mut arguments = Arguments::default();
         while !cursor.is_done() {
             let count = arguments.positional.len();

@@ -181,9 +181,7 @@ impl Scan<'_> {
         local.unwrap_or_else(|| self.library_module(&name))
     }
 
-    fn library_module(&mut self, name: &str) -> Value {
-        let is_fake = !name.is_empty() && self.library.dialect.network_fakes.split(' ').any(|fake| fake == name);
-        self.network_is_faked |= is_fake;
+    fn library_module(&self, name: &str) -> Value {
         match name {
             "builtins" => Value::Library(GLOBAL.into()),
             _ if name != GLOBAL && self.library.is_owner(name) => Value::Library(name.into()),

@@ -6,6 +6,11 @@ use super::{HOLE, Unit, library::Does};
 
 pub const UNKNOWN_TEXT: &str = "\0";
 
+/// A list within a list is one text, with this between its items.
+pub const CELL: &str = "\x1f";
+/// The same, one level further in.
+const INNER_CELL: &str = "\x1e";
+
 /// What one value may hold, so that doubling it cannot fill the memory.
 const LONGEST_TEXT: usize = 32 << 10;
 const MOST_ALTERNATIVES: usize = 32;
@@ -100,8 +105,22 @@ impl Value {
     pub fn items(&self) -> Vec<String> {
         match self {
             Self::List(items) => items.borrow().clone(),
-            _ => vec![self.first_text().into()],
+            _ => self.first_text().split(CELL).map(String::from).collect(),
         }
+    }
+
+    pub fn as_item(&self) -> String {
+        let Self::List(items) = self else { return self.first_text().into() };
+        items.borrow().iter().map(|item| item.replace(CELL, INNER_CELL)).collect::<Vec<_>>().join(CELL)
+    }
+
+    /// The item at `index` of a list, or of each list that a loop over a table gives.
+    pub fn column(&self, index: usize) -> Self {
+        if let Self::List(items) = self {
+            return Self::any_of(items.borrow().get(index).cloned());
+        }
+        let rows = self.texts().into_iter().filter(|row| row.contains(CELL) || row.contains(HOLE));
+        Self::any_of(rows.filter_map(|row| Some(row.split(CELL).nth(index)?.replace(INNER_CELL, CELL))))
     }
 
     /// What a loop over it gives.

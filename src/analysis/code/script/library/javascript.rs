@@ -7,7 +7,6 @@ const PATH: &str = "path path.posix pathe";
 
 pub static JAVASCRIPT: Dialect = Dialect {
     syntax: &syntax::JAVASCRIPT,
-    network_fakes: "nock msw msw.node fetch-mock jest-fetch-mock axios-mock-adapter",
     module_suffixes: &["", ".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs", ".cts", ".cjs", "/index.ts", "/index.js"],
     module_roots: &[],
     rows: &[
@@ -52,12 +51,14 @@ pub static JAVASCRIPT: Dialect = Dialect {
         ("cross-spawn", " sync", Run),
         ("Deno", "Command", Run),
         (GLOBAL, "eval", Eval),
-        (GLOBAL, "Function", EvalLast),
+        (GLOBAL, "Function", MakeFunction),
+        ("process Deno", "kill", Signal),
         ("vm", "runInThisContext runInNewContext runInContext Script", Eval),
         (GLOBAL, "require import", Import),
         ("module.createRequire", "", Import),
         (ANY, "spyOn stubGlobal stub", Mock),
         ("jest vi vitest.vi test.mock bun.test.mock", "mock doMock method module", Mock),
+        ("nock msw msw.node fetch-mock jest-fetch-mock axios-mock-adapter", " *", FakeNetwork),
         (GLOBAL, "String", Same),
         ("util url path fs", "promisify fileURLToPath normalize realpathSync", Same),
         (TEXT, "toString trim", Same),

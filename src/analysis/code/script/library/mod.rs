@@ -32,8 +32,6 @@ pub const ANY: &str = "<any>";
 pub struct Dialect {
     pub syntax: &'static Syntax,
     pub rows: &'static [Row],
-    /// Importing one of these answers all requests with stand-ins.
-    pub network_fakes: &'static str,
     /// What may follow a module's name in the name of its file.
     pub module_suffixes: &'static [&'static str],
     /// Folders of the workspace in which modules are looked for by name.
@@ -78,8 +76,12 @@ pub enum Does {
     Exec,
     /// Runs the first argument as code.
     Eval,
-    /// Runs the last argument as code.
-    EvalLast,
+    /// Makes a function of the code in the last argument.
+    MakeFunction,
+    /// Runs a function that was made of code which cannot be read.
+    RunUnseen,
+    /// Signals the process in the first argument.
+    Signal,
     /// Loads a module by name.
     Import,
     /// The same, in a way that mostly serves to hide which.
@@ -90,6 +92,8 @@ pub enum Does {
     AddModuleRoot,
     /// Replaces the things that its arguments name with stand-ins.
     Mock,
+    /// Answers all later requests with stand-ins.
+    FakeNetwork,
 
     /// Gives its first argument back, as far as the scan cares.
     Same,

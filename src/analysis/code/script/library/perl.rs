@@ -3,7 +3,6 @@ use crate::effects::{Access, Change};
 
 pub static PERL: Dialect = Dialect {
     syntax: &syntax::PERL,
-    network_fakes: "Test.LWP.UserAgent Test.Mock.LWP",
     module_suffixes: &[".pm", ""],
     module_roots: &[".", "lib"],
     rows: &[

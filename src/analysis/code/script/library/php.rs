@@ -3,7 +3,6 @@ use crate::effects::{Access, Change};
 
 pub static PHP: Dialect = Dialect {
     syntax: &syntax::PHP,
-    network_fakes: "",
     module_suffixes: &[""],
     module_roots: &["."],
     rows: &[

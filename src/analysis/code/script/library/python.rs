@@ -8,7 +8,6 @@ const PATHS: &str = "os.path posixpath";
 
 pub static PYTHON: Dialect = Dialect {
     syntax: &syntax::PYTHON,
-    network_fakes: "responses requests_mock respx httpretty aioresponses pytest_httpx",
     module_suffixes: &["/__init__.py", ".py"],
     module_roots: &[".", "src"],
     rows: &[
@@ -39,6 +38,9 @@ pub static PYTHON: Dialect = Dialect {
         ("anthropic.Anthropic.messages", "create stream", Service),
         ("pip pip._internal", "main", Service),
         ("huggingface_hub", "hf_hub_download snapshot_download upload_file upload_folder", Service),
+        ("nltk torch.hub", "download download_url_to_file load_state_dict_from_url", Service),
+        ("git.Repo git.Repo.git git.Repo.remote git.Repo.remotes.origin", "clone_from push pull fetch", Service),
+        ("docker", "from_env DockerClient", Service),
         (GLOBAL, "open", Open),
         ("io codecs gzip bz2 lzma tarfile aiofiles os <text>", "open", Open),
         ("zipfile", "ZipFile", Open),
@@ -72,6 +74,7 @@ pub static PYTHON: Dialect = Dialect {
         ("os pexpect pty", "system popen spawn", Run),
         ("asyncio", "create_subprocess_shell create_subprocess_exec", Run),
         ("os", "execv execvp execl execlp", Exec),
+        ("os", "kill killpg", Signal),
         (GLOBAL, "eval exec", Eval),
         (GLOBAL, "__import__", ImportUnseen),
         ("importlib", "import_module", Import),
@@ -80,8 +83,10 @@ pub static PYTHON: Dialect = Dialect {
         ("unittest.mock mock", "patch", Mock),
         ("unittest.mock.patch mock.patch", "object", Mock),
         (ANY, "setattr", Mock),
+        ("responses requests_mock respx httpretty aioresponses vcr", "*", FakeNetwork),
+        (ANY, "add_response", FakeNetwork),
         (GLOBAL, "str compile list tuple sorted", Same),
-        ("textwrap os", "dedent fspath", Same),
+        ("textwrap os ast", "dedent fspath parse", Same),
         (PATHS, "abspath realpath normpath", Same),
         (TEXT, "resolve absolute as_posix strip rstrip encode decode", Same),
         ("base64", "b64decode b32decode b16decode b85decode a85decode urlsafe_b64decode decodebytes", Decode),
@@ -107,6 +112,8 @@ pub static PYTHON: Dialect = Dialect {
         (GLOBAL, "__file__", Is(ThisFile)),
         ("sys", "executable", Is(Text("python3"))),
         ("os", "O_WRONLY O_RDWR O_CREAT O_APPEND O_TRUNC", Is(Text("w"))),
+        // Evaluating these only builds the value again.
+        (" sympy", "repr srepr", Is(Text("None"))),
         ("sys", "argv", Is(Arguments)),
     ],
 };

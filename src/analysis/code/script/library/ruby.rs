@@ -3,7 +3,6 @@ use crate::effects::{Access, Change};
 
 pub static RUBY: Dialect = Dialect {
     syntax: &syntax::RUBY,
-    network_fakes: "webmock webmock.rspec webmock.minitest",
     module_suffixes: &[".rb", ""],
     module_roots: &["lib"],
     rows: &[
@@ -34,6 +33,7 @@ pub static RUBY: Dialect = Dialect {
         (" Kernel", "eval", Eval),
         (GLOBAL, "require require_relative load", Include),
         ("$LOAD_PATH", "unshift push", AddModuleRoot),
+        (" WebMock VCR", "stub_request enable! disable_net_connect! use_cassette", FakeNetwork),
         (GLOBAL, "URI Pathname", Same),
         ("URI Pathname", "parse new", Same),
         (TEXT, "to_s freeze strip chomp", Same),
