@@ -26,6 +26,8 @@ fn package_scripts() {
         gate.files.file("/ws/notify.js", "fetch('https://example.com')").dir("/ws/src/deep");
         gate.allows(&["npm test", "npm run clean", "npm run again", "npm run missing", "npm run x -- status"]);
         gate.denies("network", &["npm run upload", "pnpm release", "yarn build", "cd src/deep && bun run upload"]);
+        gate.allows(&["run-s 'cl*' test", "concurrently npm:test npm:clean"]);
+        gate.denies("network", &["run-s 'up*'", "run-p up*", "concurrently npm:test npm:upload"]);
         gate.denies("write-outside", &["npm run clean -- ~/Documents"]).denies("remote-git", &["npm run x -- push"]);
     }
 }
@@ -42,6 +44,7 @@ fn scripts_of_a_monorepo() {
         gate.files
             .file("/ws/packages/a/package.json", r#"{ "name": "@x/app", "scripts": { "go": "rm -rf ../b/dist" } }"#);
         gate.files.file("/ws/packages/b/package.json", r#"{ "name": "@x/site", "scripts": { "go": "git push" } }"#);
+        gate.allows(&["turbo go --filter=@x/app"]).denies("remote-git", &["turbo run lint go", "lerna run go"]);
         gate.allows(&["pnpm --filter @x/app go", "npm run go -w packages/a", "cd packages/a && npm run go"]);
         gate.denies(
             "remote-git",

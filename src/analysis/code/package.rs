@@ -23,6 +23,7 @@ struct Package {
 }
 
 /// The script `name` with `args` appended, between its `pre` and `post` scripts. `None` if no package has it.
+/// The name may be a glob, as in `run-s 'build:*'`.
 pub fn package_script(name: &str, args: &[Arg], members: Members, context: &Context) -> Option<Vec<Finding>> {
     let mut enclosing = paths::ancestors(context.dir?).filter_map(|dir| Package::read(dir, context));
     let packages = match members {
@@ -33,10 +34,12 @@ pub fn package_script(name: &str, args: &[Arg], members: Members, context: &Cont
         }
     };
     let mut findings = Vec::new();
-    for package in packages.iter().filter(|package| package.script(name).is_some()) {
-        findings.extend(package.finding(&format!("pre{name}"), &[]));
-        findings.extend(package.finding(name, args));
-        findings.extend(package.finding(&format!("post{name}"), &[]));
+    for package in &packages {
+        for name in package.script_names().filter(|own| *own == name || glob::matches(name, own)) {
+            findings.extend(package.finding(&format!("pre{name}"), &[]));
+            findings.extend(package.finding(name, args));
+            findings.extend(package.finding(&format!("post{name}"), &[]));
+        }
     }
     Some(findings).filter(|findings| !findings.is_empty())
 }
@@ -45,6 +48,10 @@ impl Package {
     fn read(dir: &str, context: &Context) -> Option<Self> {
         let text = read_source(&paths::join(dir, "package.json"), context.files).ok()?;
         Some(Self { dir: dir.into(), manifest: serde_json::from_str(&text).ok()?, text })
+    }
+
+    fn script_names(&self) -> impl Iterator<Item = &String> {
+        self.manifest.get("scripts").and_then(Value::as_object).into_iter().flat_map(|scripts| scripts.keys())
     }
 
     fn script(&self, name: &str) -> Option<&str> {

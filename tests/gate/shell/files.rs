@@ -1,7 +1,7 @@
 //! Redirections, wildcards and links.
 
 use serde_json::json;
-use undo_guard::effects::{Call, Effects};
+use undo_guard::effects::{Action, Call, Effects};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::harness::Gate;
@@ -93,4 +93,16 @@ fn text_that_goes_into_a_file_is_kept() {
 fn background_work_is_noted() {
     assert!(effects("sleep 9 &").background && effects("bash -c 'sleep 9 &'").background);
     assert!(!effects("sleep 9 && ls &> a").background);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_install_changes_its_project() {
+    for command in ["npm ci", "cd web && pnpm add zod", "npx some-generator", "uv sync"] {
+        let is_workspace =
+            |action: &Action| matches!(action, Action::Write { place, .. } if place.bound() == Some("/ws"));
+        assert!(effects(command).list.iter().any(|effect| is_workspace(&effect.action)), "{command}");
+    }
+    Gate::configured(json!({ "denyNetwork": false }))
+        .allows(&["npm install", "cd /tmp/app && npm install"])
+        .denies("write-outside", &["cd ~/other && npm install", "npm install --prefix ~/other"]);
 }

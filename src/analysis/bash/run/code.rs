@@ -53,6 +53,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn scan_code(&mut self, language: Language, source: &CodeSource, args: &Range<usize>, run: &Run) {
+        self.write_outputs(run.words(args), &run.state);
         // The assignments that awk is given come before its program.
         let args =
             if language == Language::Awk { &run.args[1..] } else { run.args.get(args.clone()).unwrap_or_default() };
@@ -84,7 +85,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn run_package_script(&mut self, script: &PackageScript, run: &mut Run) {
-        let name = run.field(script.name);
+        let name = run.field(script.name).text.replace(holes::STAR, "*");
         let filter =
             if let Members::Matching(filter) = script.members { run.field(filter).text } else { String::new() };
         let members = match script.members {
@@ -93,10 +94,7 @@ impl Interpreter<'_> {
             _ => code::Members::All,
         };
         let args = run.args.get(script.args.clone()).unwrap_or_default();
-        match (
-            self.ask(&run.state, &|context| code::package_script(&name.text, args, members, context)),
-            &script.fallback,
-        ) {
+        match (self.ask(&run.state, &|context| code::package_script(&name, args, members, context)), &script.fallback) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
             (None, Some(command)) => self.launch_wrapped(command, run),
             (None, None) => run.words(&script.args).iter().for_each(|word| self.mention(word, &run.state)),

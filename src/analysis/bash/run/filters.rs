@@ -51,7 +51,8 @@ impl Interpreter<'_> {
         }
         let input = self.input_text()?;
         match run.invocation.program {
-            "cut" => first_column(&input, run).or_else(|| renamed(&input)),
+            "cut" => column(&input, run.value_of("-d --delimiter"), &run.value_of("-f --fields").unwrap_or_default()),
+            "awk" => column(&input, run.value_of("-F"), printed_column(&run.inline_code()?)?),
             "tr" if run.fields[1..].iter().all(|set| is_spacing(&set.text)) => Some(input.to_string()),
             "tr" if run.fields[1..].iter().all(|set| is_harmless_text(&set.text)) => renamed(&input),
             "sed" if replacements(&run.inline_code()?).all(is_harmless_text) => renamed(&input),
@@ -75,11 +76,19 @@ impl Interpreter<'_> {
     }
 }
 
-/// `cut -d: -f1`
-fn first_column(input: &str, run: &Run) -> Option<String> {
-    let words: String = run.fields[1..].iter().map(|word| word.text.as_str()).collect();
-    let delimiter = words.strip_prefix("-d")?.strip_suffix("-f1").filter(|delimiter| delimiter.len() == 1)?;
-    Some(input.lines().flat_map(|line| [line.split(delimiter).next().unwrap_or(line), "\n"]).collect())
+/// Only the first column can be told apart, as in `cut -d: -f1`.
+fn column(input: &str, delimiter: Option<String>, number: &str) -> Option<String> {
+    let Some(delimiter) = delimiter.filter(|delimiter| delimiter.len() == 1 && number == "1") else {
+        return renamed(input);
+    };
+    Some(input.lines().flat_map(|line| [line.split(&delimiter).next().unwrap_or(line), "\n"]).collect())
+}
+
+/// The `2` of `/pattern/ { print $2 }`, if the awk program does nothing else.
+fn printed_column(program: &str) -> Option<&str> {
+    let action = program.split_once('{')?.1.trim_end().strip_suffix('}')?.trim_matches([' ', ';']);
+    let column = action.strip_prefix("print")?.trim_start().strip_prefix('$')?;
+    column.chars().all(char::is_alphanumeric).then_some(column)
 }
 
 /// Relative paths are taken to stay relative under an edit that adds nothing which could lead out.

@@ -9,7 +9,7 @@ use crate::{
             holes::{self, ANY},
         },
     },
-    effects::{Action, Doubt, Purpose},
+    effects::Doubt,
     paths,
     ports::Files,
     programs::{self, Arg, Command, Lookup, Output},
@@ -79,9 +79,7 @@ impl Interpreter<'_> {
             _ if name.exact().is_none() => self.doubt(Doubt::Dynamic, &name.shown()),
             _ if name.text.is_empty() => {}
             Lookup::Path if !state.has_option(UNSEEN_FUNCTIONS) => self.doubt(Doubt::Program, &name.text),
-            Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => {
-                self.emit(Action::network(Purpose::Install))
-            }
+            Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => self.install(state),
             _ => self.run_opaque(&fields[1..], state),
         }
         None

@@ -47,6 +47,12 @@ impl Run<'_> {
         values.iter().map(|&value| self.field(value).text).collect::<Vec<_>>().join(separator)
     }
 
+    /// The last value of any of these flags.
+    fn value_of(&self, names: &str) -> Option<String> {
+        let flag = self.invocation.flags.iter().rfind(|flag| names.split(' ').any(|name| name == flag.name))?;
+        Some(self.field(flag.value?).text)
+    }
+
     fn words(&self, range: &Range<usize>) -> &[Field] {
         self.fields.get(range.clone()).unwrap_or_default()
     }

@@ -5,23 +5,48 @@ use std::rc::Rc;
 use crate::{
     analysis::bash::{
         interpreter::{Interpreter, Origin},
-        values::{Field, State},
+        values::{Field, State, holes},
     },
-    effects::{Access, Action, Source},
+    effects::{Access, Action, Change, Purpose, Source},
     ports::FileKind,
     programs,
 };
 
+const OUTPUT_FLAGS: [&str; 7] =
+    ["--out", "--output", "--outfile", "--outdir", "--out-dir", "--output-dir", "--output-file"];
+
 impl Interpreter<'_> {
     pub(super) fn run_opaque(&mut self, arguments: &[Field], state: &State) {
         arguments.iter().for_each(|argument| self.mention(argument, state));
+        self.write_outputs(arguments, state);
         self.run_code(state);
+    }
+
+    /// A program that is given `--output ~/report.html` is taken at its word.
+    pub(super) fn write_outputs(&mut self, arguments: &[Field], state: &State) {
+        for (index, word) in arguments.iter().enumerate() {
+            let (flag, path) = match word.text.split_once('=') {
+                Some((flag, path)) => (flag, Some(path)),
+                None => (&*word.text, arguments.get(index + 1).and_then(Field::exact)),
+            };
+            let leads_out = |path: &&str| holes::is_exact(path) && !holes::stays_below(path);
+            if let Some(path) = path.filter(|path| OUTPUT_FLAGS.contains(&flag) && leads_out(path)) {
+                self.write(&Field::new(path), Change::Tree, state);
+            }
+        }
     }
 
     pub(super) fn run_code(&mut self, state: &State) {
         self.emit(Action::RunCode { dir: self.here(state) });
         self.write_output_dirs(state);
         self.contact_addresses(state);
+    }
+
+    /// Where a setting lets it run, an install changes the manifests and dependencies of the project that it is in.
+    pub(super) fn install(&mut self, state: &State) {
+        self.emit(Action::network(Purpose::Install));
+        let root = self.scope.protected_root(holes::known_start(&state.dir)).unwrap_or(&state.dir);
+        self.write(&Field::new(format!("{root}/{}", holes::DIRS)), Change::Tree, state);
     }
 
     /// Code that has been read in full may run anywhere: its writes outside are findings of their own.

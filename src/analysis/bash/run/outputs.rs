@@ -12,6 +12,7 @@ use crate::{
             holes::{self, ANY, DIRS, NAME, STAR},
         },
     },
+    analysis::git::Repository,
     paths::{self, Follow},
     ports::{FileKind, Files},
     programs::{Output, Paths, Value},
@@ -40,6 +41,15 @@ impl Interpreter<'_> {
             {
                 self.temp_path(&run.joined(roots, "/"), run)
             }
+            // Below the top of the work tree, the short status has paths that begin with `..`.
+            Output::Paths(_)
+                if invocation.has("-s --short")
+                    && run.title() == "git status"
+                    && *state.dir != self.project_root(&state.dir) =>
+            {
+                ANY.into()
+            }
+            Output::Unknown if matches!(&*run.title(), "npm bin" | "pnpm bin" | "yarn bin") => format!("{ANY}/bin"),
             Output::Unknown => return self.filtered(run).unwrap_or_else(|| format!("{ANY}\n")),
             Output::Paths(paths) => return self.found_paths(paths, run),
             Output::Names(operands) => {
@@ -54,7 +64,9 @@ impl Interpreter<'_> {
             Output::Settings => ":".into(),
             Output::Plain => NAME.into(),
             Output::CurrentDir => state.dir.to_string(),
-            Output::ProjectRoot => self.project_root(&state.dir),
+            Output::ProjectRoot if invocation.has("--show-toplevel") => self.project_root(&state.dir),
+            Output::ProjectRoot if invocation.has("--show-cdup") => self.project_root(&state.dir) + "/",
+            Output::ProjectRoot => self.git_dir(run).unwrap_or_else(|| ANY.into()),
             Output::Dirname(path) => holes::dirname(&run.field(*path).text),
             Output::Basename(path) => {
                 let name = holes::basename(&run.field(*path).text);
@@ -103,6 +115,12 @@ impl Interpreter<'_> {
             self.disk.put(&real, if is_dir { Node::Dir } else { Node::Text { text: String::new(), appended: false } });
         }
         path
+    }
+
+    fn git_dir(&self, run: &Run) -> Option<String> {
+        let top = Some(self.project_root(&run.state.dir)).filter(|top| holes::is_exact(top))?;
+        let Some(found) = Repository::discover(&top, self.scope, &self.disk) else { return Some(top + "/.git") };
+        Some(if run.invocation.has("--git-common-dir") { found.common_dir } else { found.git_dir })
     }
 
     fn project_root(&self, dir: &str) -> String {

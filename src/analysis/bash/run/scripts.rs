@@ -16,6 +16,9 @@ use crate::{
 /// Set once a project's file has been sourced that cannot be read yet. An unknown name may be a function of it.
 pub const UNSEEN_FUNCTIONS: &str = "unseen functions";
 
+/// Wherever these are installed, they only set a toolchain up: `source "$(poetry env info -p)/bin/activate"`.
+const SET_UP_SCRIPTS: [&str; 4] = ["/bin/activate", "/conda.sh", "/nvm.sh", "/sdkman-init.sh"];
+
 impl Interpreter<'_> {
     /// Runs `inner` in a new shell that gets `arguments` as `$0`, `$1` and so on, and gives what it prints.
     pub(super) fn new_shell(
@@ -82,7 +85,7 @@ impl Interpreter<'_> {
         let file = &words[0];
         self.read(file, Access::Load, &state);
         let Some(path) = self.real_path(file, &state) else {
-            match self.is_projects(file, &state) {
+            match self.is_projects(file, &state) || SET_UP_SCRIPTS.iter().any(|name| file.text.ends_with(name)) {
                 true => self.run_code(&state),
                 false => self.doubt(Doubt::Dynamic, &file.shown()),
             }

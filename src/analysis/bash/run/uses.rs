@@ -12,7 +12,7 @@ use crate::{
         },
         git,
     },
-    effects::{Access, Action, Change, Doubt, Place},
+    effects::{Access, Action, Change, Doubt, Place, Purpose},
     paths::Follow,
     programs::{Language, Use, Value},
     shell,
@@ -23,9 +23,11 @@ impl Interpreter<'_> {
         let invocation = run.invocation;
         if invocation.program == "git" {
             let findings = self.ask(&run.state, &|context| git::analyse(&run.args[1..], context));
-            return self.place_findings(findings, &run.fields[1..], &run.state);
+            self.place_findings(findings, &run.fields[1..], &run.state);
         }
-        for one in &invocation.uses {
+        // Of git's own uses only `-C` is left, on which its output depends.
+        for one in invocation.uses.iter().filter(|one| invocation.program != "git" || matches!(one, Use::ChangeDir(_)))
+        {
             self.apply(one, run);
         }
     }
@@ -65,7 +67,11 @@ impl Interpreter<'_> {
             }
             Use::Command(command) => self.launch_wrapped(command, run),
             Use::Shell { text, args } => {
-                let printed = self.run_shell_text(&run.joined(text, " "), run.words(args), &run.state);
+                let mut text = run.joined(text, " ");
+                if run.invocation.program == "concurrently" {
+                    text = spell_out_script(text);
+                }
+                let printed = self.run_shell_text(&text, run.words(args), &run.state);
                 run.printed += &printed;
             }
             Use::Code { language: Language::Shell, source, args } => {
@@ -77,6 +83,7 @@ impl Interpreter<'_> {
             Use::Recipes(runner) => self.run_recipes(*runner, run),
             Use::RunsCode if run.is_inline() => self.run_inline_code(&run.state),
             Use::RunsCode => self.run_code(&run.state),
+            Use::Network(connection) if connection.purpose == Purpose::Install => self.install(&run.state),
             Use::Network(connection) => self.emit(Action::Network(connection.clone())),
             Use::System => self.emit(Action::System { what: run.title() }),
             Use::Signal(targets) => {
@@ -119,5 +126,13 @@ impl Interpreter<'_> {
             self.disk.blur(real);
             self.note_spelled(real, &run.inline_code().unwrap_or_default(), true);
         }
+    }
+}
+
+/// To `concurrently`, `npm:lint` is short for `npm run lint`.
+fn spell_out_script(command: String) -> String {
+    match command.split_once(':') {
+        Some((runner @ ("npm" | "pnpm" | "yarn" | "bun"), script)) => format!("{runner} run {script}"),
+        _ => command,
     }
 }
