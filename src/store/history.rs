@@ -12,6 +12,8 @@ pub struct History {
     pub running: Vec<OperationId>,
     /// Dependency folders that code may have changed since they were last scanned.
     pub deferred: Vec<Vec<u8>>,
+    /// The last operation before they were.
+    pub swept_after: OperationId,
     pub last_operation: OperationId,
     pub last_serial: u64,
 }

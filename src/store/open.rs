@@ -129,7 +129,7 @@ fn apply(record: Record, objects: &mut Objects, index: &mut Node, history: &mut 
         Record::Undone { operation, by } => history.mark_operation(operation, by),
         Record::Reverted { serial, by } => history.mark_change(serial, by),
         Record::Deferred(path) => history.deferred.push(path),
-        Record::Swept => history.deferred.clear(),
+        Record::Swept => (history.deferred, history.swept_after) = (Vec::new(), history.last_operation),
         Record::Counters { operation, serial } => (history.last_operation, history.last_serial) = (operation, serial),
     }
 }

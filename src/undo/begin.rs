@@ -5,20 +5,22 @@ use rustc_hash::FxHashSet;
 use super::{
     Plan,
     keep::Keep,
-    scan::{Claim, Region},
+    scan::{Claim, Region, TICK_MS},
 };
 use crate::{
-    ports::FileKind,
-    store::{Error, ErrorKind, Gap, Label, Operation, OperationId, Reach, Result, Target, retention},
+    ports::machine::FaultKind,
+    store::{Error, ErrorKind, Gap, Label, Operation, OperationId, Reach, Result, Target, path, retention},
 };
 
 impl Keep<'_> {
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
+        let asked_ms = self.machine.now_ms();
         let mut targets: Vec<_> =
             plan.saves.iter().map(|save| Target { path: save.path.clone().into(), reach: save.reach }).collect();
         for save in plan.saves.iter().filter(|save| save.in_place) {
-            targets.extend(self.other_names(save.path.as_bytes())?);
+            targets.extend(self.linked_to(save)?);
         }
+        self.claim_missing(&mut targets);
         self.scan(&targets)?;
         let mut gaps = self.gaps_in(&targets);
         if self.make_room_for(&gaps)? {
@@ -35,34 +37,25 @@ impl Keep<'_> {
             let message = format!("{path} {}, so a change to it could not be undone. {advice}", gap.describe());
             return Err(Error::new(ErrorKind::Unsaved, message));
         }
+        // Only its time tells whose a change to dependencies is, so the tick of the last one has to be over.
+        if plan.opaque && !self.store.history.deferred.is_empty() {
+            let passed_ms = self.machine.now_ms().saturating_sub(asked_ms);
+            self.machine.sleep((TICK_MS + 1).saturating_sub(passed_ms) as _);
+        }
         self.start(Operation { label, background: plan.background, ..Operation::default() }, targets)
     }
 
-    /// All names of the file at `path`, if it has several.
-    fn other_names(&mut self, path: &[u8]) -> Result<Vec<Target>> {
-        let meta = self.machine.stat(path).ok();
-        let Some(meta) = meta.filter(|meta| meta.kind == FileKind::File && meta.links > 1) else {
-            return Ok(Vec::new());
-        };
-        let mut targets = self.everything(Reach::Within);
-        targets.push(Target { path: path.into(), reach: Reach::Entry });
-        self.scan(&targets)?;
-        let mut names = Vec::new();
-        self.store.index.walk(b"", &mut |other, entry| {
-            if entry.stamp.inode == meta.inode && self.machine.stat(other) == Ok(meta) {
-                names.push(Target { path: other.into(), reach: Reach::Entry });
-            }
-        });
-        let is_disposable = self.store.index.state_at(path).blob().is_none();
-        if names.len() >= meta.links as usize || is_disposable && names.is_empty() {
-            return Ok(names);
+    /// Whatever appears at or below a name that a call has to create is its doing, as when `mv a/ b/` only renames.
+    fn claim_missing(&self, targets: &mut Vec<Target>) {
+        let is_missing = |path: &&[u8]| self.machine.stat(path).is_err_and(|fault| fault.kind == FaultKind::Missing);
+        let mut folders = Vec::new();
+        for target in targets.iter_mut().filter(|target| target.reach != Reach::Code && is_missing(&&target.path[..])) {
+            target.reach = Reach::Tree;
+            let topmost = path::parents(&target.path).take_while(is_missing).last();
+            folders.extend(topmost.map(|dir| Target { path: dir.into(), reach: Reach::Tree }));
         }
-        let message = format!(
-            "{} is a hard link to a file outside the protected folders, which a write in place would change too. \
-             Replace the file instead: write a new one, and move it over this name.",
-            self.display(path)
-        );
-        Err(Error::new(ErrorKind::Unsaved, message))
+        folders.dedup();
+        targets.append(&mut folders);
     }
 
     fn gaps_in(&self, targets: &[Target]) -> Vec<(Vec<u8>, Gap)> {

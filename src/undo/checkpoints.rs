@@ -13,8 +13,10 @@ use crate::{
     },
 };
 
-/// No call waits for a scan of the dependencies, so a person's edit to them is saved only by one in the background.
+/// Calls leave the dependencies out of their scans, so a person's edit to them is saved by one in the background.
 const RECAPTURE_AFTER_MS: u64 = 60 * 1000;
+/// There is no background work while the agent rests, which is when a person edits. After so long, code waits for it.
+const CAPTURE_LASTS_MS: u64 = 2 * RECAPTURE_AFTER_MS;
 const EXPIRY_EVERY_MS: u64 = 6 * 60 * 60 * 1000;
 
 /// The checkpoints of one workspace. The store is opened on first need, and locked for the length of each method.
@@ -26,8 +28,8 @@ pub struct Checkpoints {
     /// Whether the store has been open before. Operations found running under this Keeper's name until then were
     /// left by a trap.
     has_opened: bool,
-    /// Whether this Keeper has scanned everything, dependencies included.
-    has_captured: bool,
+    /// When this Keeper last scanned everything, dependencies included.
+    captured_ms: u64,
     /// When background work is next to do so.
     next_capture_ms: u64,
     /// Operations that have ended but could not be recorded so, as on a full disk.
@@ -45,7 +47,7 @@ impl Checkpoints {
             hidden,
             store,
             has_opened: false,
-            has_captured: false,
+            captured_ms: 0,
             next_capture_ms: u64::MAX,
             unfinished,
             next_expiry_ms: 0,
@@ -59,7 +61,7 @@ impl Checkpoints {
 
     /// Saves what the plan names. Once it returns, the call may run.
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
-        if plan.opaque && !self.has_captured {
+        if plan.opaque && self.folder.machine.now_ms() > self.captured_ms + CAPTURE_LASTS_MS {
             self.capture_at(Pace::ToTheEnd)?;
         }
         self.with(&mut |keep| keep.begin(plan, label.clone()))
@@ -176,8 +178,8 @@ impl Checkpoints {
     fn capture_at(&mut self, pace: Pace) -> Result<()> {
         self.next_capture_ms = 0;
         if self.with(&mut |keep| keep.capture(pace))? {
-            self.has_captured = true;
-            self.next_capture_ms = self.folder.machine.now_ms() + RECAPTURE_AFTER_MS;
+            self.captured_ms = self.folder.machine.now_ms();
+            self.next_capture_ms = self.captured_ms + RECAPTURE_AFTER_MS;
         }
         Ok(())
     }

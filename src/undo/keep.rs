@@ -110,11 +110,15 @@ impl<'a> Keep<'a> {
         Ok(())
     }
 
-    /// Looks for what has changed between calls.
+    /// Looks for what has changed between calls. Before the first capture, only where a background job may write.
     pub fn refresh(&mut self) -> Result<()> {
-        if self.is_captured() {
-            self.scan(&self.everything(Reach::Code))?;
-        }
+        let jobs = self.store.history.operations.iter().filter(|operation| operation.background);
+        let targets = if self.is_captured() {
+            self.everything(Reach::Code)
+        } else {
+            jobs.flat_map(|job| job.targets.clone()).collect()
+        };
+        self.scan(&targets)?;
         self.sweep(Pace::ToTheEnd)
     }
 

@@ -4,6 +4,7 @@ mod begin;
 mod checkpoints;
 mod describe;
 mod keep;
+mod links;
 mod plan;
 mod progress;
 mod request;

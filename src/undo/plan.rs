@@ -7,7 +7,7 @@ use crate::{
     analysis::git::git_dirs,
     effects::{Action, Change, Effects, Place},
     paths,
-    ports::Files,
+    ports::{FileKind, Files},
     settings::Scope,
     store::Reach,
 };
@@ -29,12 +29,11 @@ pub struct Plan {
 pub struct Save {
     pub path: String,
     pub reach: Reach,
-    /// The file is written through, so its other hard links change too.
+    /// Files there are written through, so what they are linked to changes too.
     pub in_place: bool,
 }
 
 impl Plan {
-    /// Only a call that runs code costs a look at the disk, to find the git directories.
     pub fn new(effects: &Effects, scope: &Scope, files: &dyn Files) -> Self {
         // Git leaves ignored folders alone, and so installed dependencies, unless it is asked to clear them away.
         let sparing_steps: FxHashSet<usize> = (effects.list.iter())
@@ -55,10 +54,11 @@ impl Plan {
                         Change::Remove | Change::Tree => Reach::Tree,
                         _ => Reach::Entry,
                     };
-                    saves.add_bounded(real, reach, *change == Change::InPlace, scope);
+                    saves.add_bounded(real, reach, writes_through(real, *change, files), scope);
                 }
-                Action::Write { place: Place::Within { dir, .. }, .. } => {
-                    saves.add_bounded(dir, if sparing { Reach::Code } else { Reach::Within }, false, scope);
+                Action::Write { place: Place::Within { dir, .. }, change } => {
+                    let reach = if sparing { Reach::Code } else { Reach::Within };
+                    saves.add_bounded(dir, reach, writes_through(dir, *change, files), scope);
                 }
                 Action::Write { place: Place::Unknown { .. }, .. }
                 | Action::RunCode { .. }
@@ -94,6 +94,11 @@ impl Plan {
 pub(super) fn roots(scope: &Scope, files: &dyn Files) -> Vec<String> {
     let outside = git_dirs(scope, files).into_iter().filter(|dir| scope.protected_root(dir).is_none());
     scope.protected.iter().cloned().chain(outside).collect()
+}
+
+fn writes_through(path: &str, change: Change, files: &dyn Files) -> bool {
+    change == Change::InPlace
+        || change == Change::Tree && files.stat(path).is_some_and(|found| found.kind == FileKind::Dir)
 }
 
 fn is_device(path: &str) -> bool {

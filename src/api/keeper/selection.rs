@@ -30,14 +30,21 @@ pub enum Turn {
     Last,
 }
 
-const FIELDS: &[&str] =
-    &["operation", "turn", "session", "path", "to", "dryRun", "skipConflicts", "force", "stat", "limit"];
+fn options_of(method: &str) -> &'static [&'static str] {
+    match method {
+        "undo" => &["operation", "turn", "session", "path", "to", "dryRun", "skipConflicts", "force"],
+        "redo" => &["dryRun", "skipConflicts", "force"],
+        "diff" => &["operation", "turn", "session", "path", "to", "stat"],
+        _ => &["session", "limit"],
+    }
+}
 
 impl Selection {
     /// Nothing is passed over: a misspelt `dryRun` would turn a preview into an undo, and the `null` operation
     /// of a call that saved nothing would come to mean the last one.
     pub(super) fn read(job: &Value) -> Result<Self, String> {
-        let mut selection = Self::default();
+        let method = job["job"].as_str().unwrap_or_default();
+        let (mut selection, options) = (Self::default(), options_of(method));
         for (key, value) in job.as_object().into_iter().flatten().filter(|(key, _)| *key != "job") {
             let wrong = |expected: &str| format!("`{key}` must be {expected}, not {value}");
             let number = || value.as_u64().ok_or_else(|| wrong("a whole number"));
@@ -45,6 +52,9 @@ impl Selection {
                 || value.as_str().filter(|text| !text.is_empty()).map(String::from).ok_or_else(|| wrong("a string"));
             let flag = || value.as_bool().ok_or_else(|| wrong("true or false"));
             match key.as_str() {
+                key if !options.contains(&key) => {
+                    return Err(format!("{method} has no option `{key}`{}", suggestion(key, options)));
+                }
                 "operation" => selection.operation = Some(number()?),
                 "turn" if value == "last" || *value == true => selection.turn = Some(Turn::Last),
                 "turn" => selection.turn = Some(Turn::Number(number()?)),
@@ -55,8 +65,7 @@ impl Selection {
                 "skipConflicts" => selection.skip_conflicts = flag()?,
                 "force" => selection.force = flag()?,
                 "stat" => selection.stat = flag()?,
-                "limit" => selection.limit = Some(number()?),
-                _ => return Err(format!("there is no option `{key}`{}", suggestion(key, FIELDS))),
+                _ => selection.limit = Some(number()?),
             }
         }
         Ok(selection)
@@ -89,6 +98,13 @@ impl Keeper {
     pub(super) fn selector(&mut self, selection: &Selection) -> Result<Selector, String> {
         selection.validate()?;
         let mut session = self.whole_session_id(selection.session.as_deref())?;
+        if selection.turn.is_some() {
+            let calls = self.recent_calls(session.clone())?;
+            if let Some(first) = calls.first().filter(|_| calls.iter().all(|call| call.turn.is_none())) {
+                let advice = format!("Choose an operation, or go back to {} to take in all of them.", first.id);
+                return Err(format!("The calls here were made without a turn. {advice}"));
+            }
+        }
         let turn = match selection.turn {
             None => None,
             Some(Turn::Number(turn)) => Some(turn),

@@ -7,7 +7,7 @@ use notes::Note;
 pub use notes::TurnNotes;
 
 use super::{
-    Entry, Folder,
+    Entry, Folder, change_lines,
     text::{code_block, code_span, count, date_and_time, shell_line, timestamp},
 };
 use crate::{
@@ -165,22 +165,6 @@ impl<'a> Report<'a> {
         words.extend(["--workspace".into(), self.scope.workspace.clone()]);
         shell_line(&words)
     }
-}
-
-/// A line for each changed path, and one for all that changed in git directories. `quote` makes a path safe to show.
-pub fn change_lines(changes: &[Changed], quote: &dyn Fn(&str) -> String) -> Vec<String> {
-    let line = |change: &Changed| {
-        format!(
-            "{} {}{}",
-            change.change,
-            quote(&change.path),
-            if change.uncertain { " (author uncertain)" } else { "" }
-        )
-    };
-    let mut lines: Vec<String> = changes.iter().filter(|change| !change.in_git).map(line).collect();
-    let in_git = changes.len() - lines.len();
-    lines.extend((in_git > 0).then(|| format!("changed {} in .git", count(in_git, "path"))));
-    lines
 }
 
 fn bullets(items: &[String], indent: &str) -> String {

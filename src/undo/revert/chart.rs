@@ -1,6 +1,6 @@
 //! Works out the course of an undo from the changes that it is to take back.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     course::Course,
@@ -8,7 +8,7 @@ use super::{
     resolve::{Resolution, resolve},
 };
 use crate::{
-    store::{Change, History, Kind, Reach, Result, State, Target},
+    store::{Change, History, Kind, Reach, Result, State, Target, path},
     undo::keep::Keep,
 };
 
@@ -50,6 +50,9 @@ impl Keep<'_> {
         for (dir, by_path) in repositories {
             resolve_repository(self.store, course, dir, &by_path, force)?;
         }
+        let leftovers = leftover_folders(&self.store.history, course);
+        self.scan(&leftovers)?;
+        leftovers.iter().for_each(|dir| course.remove_folder(&self.store.index, &dir.path));
         course.fit(&self.store.index, force, &|dir| last_mode(&self.store.history, dir));
         Ok(())
     }
@@ -65,6 +68,15 @@ fn name_later_operations(history: &History, selected: &[Change], reasons: &mut F
             *reason = format!("has changed again {when} (operation {})", change.operation);
         }
     }
+}
+
+/// The folders above what `course` removes that an earlier undo would have removed, had they been empty.
+fn leftover_folders(history: &History, course: &Course) -> Vec<Target> {
+    let removed = course.steps.iter().filter(|(_, step)| step.wanted == State::Absent);
+    let mut above: FxHashSet<&[u8]> = removed.flat_map(|(path, _)| path::parents(path)).collect();
+    let last_changes = history.changes.iter().rev().filter(|change| above.remove(&*change.path));
+    let left = last_changes.filter(|change| change.before == State::Absent && history.is_undone(change.undone_by));
+    left.map(|change| Target { path: change.path.to_vec(), reach: Reach::Within }).collect()
 }
 
 /// The mode that a folder had when it was last there.

@@ -53,6 +53,12 @@ impl Course {
         paths.iter().for_each(|path| self.provide_parents(index, path, last_mode));
     }
 
+    pub fn remove_folder(&mut self, index: &Node, dir: &[u8]) {
+        if index.state_at(dir).is_dir() && !self.steps.contains_key(dir) {
+            self.add(dir, index.state_at(dir), State::Absent);
+        }
+    }
+
     fn outcome<'a>(&'a self, index: &'a Node, path: &[u8]) -> &'a State {
         self.steps.get(path).map_or_else(|| index.state_at(path), |step| &step.wanted)
     }

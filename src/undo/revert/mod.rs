@@ -105,7 +105,7 @@ impl Keep<'_> {
             let action = course.steps.get(path).map_or("restored", Step::action);
             Restored { path: self.display(path), action, in_git: git_dir_of(path, &git_dirs).is_some() }
         };
-        let restored = course.paths().iter().map(restored).collect();
+        let restored = course.paths().iter().filter(|_| options.dry_run || !blocked).map(restored).collect();
         let conflicts = self.problems([course.conflicts, course.git_conflicts].concat());
         Ok(Outcome {
             ok: conflicts.is_empty() && course.failed.is_empty() && shared.is_empty(),

@@ -44,8 +44,12 @@ impl<'a> Search<'a> {
         if let Some(turn) = selector.turn {
             let in_turn = |operation: &Operation| operation.label.turn == Some(turn);
             let last = self.last(&in_turn, &format!("Turn {turn} made no change that is still kept."))?;
-            let of_session = self.history.operations.iter().filter(|other| other.label.session == last.label.session);
-            return Ok(self.range(of_session.filter(|operation| in_turn(operation)).collect()));
+            // A host that starts afresh counts its turns from the beginning again.
+            let of_session = |other: &&Operation| other.label.session == last.label.session;
+            let mut earlier = self.history.operations.iter().filter(|other| other.id < last.id).filter(of_session);
+            let restart = earlier.rfind(|other| other.label.turn > Some(turn) && other.owner != last.owner);
+            let since = self.history.since(restart.map_or(0, |other| other.id)).iter().filter(of_session);
+            return Ok(self.range(since.filter(|operation| in_turn(operation)).collect()));
         }
         if let Some((path, written)) = self.path.zip(selector.path.as_ref()) {
             let unchanged = || Error::request(format!("No change to {written} is left to undo."));
@@ -161,14 +165,19 @@ impl<'a> Search<'a> {
             }
         }
         let is_selected = |id: &OperationId| ids.contains(id);
+        let is_going_back = |id: &OperationId| {
+            is_selected(id) || history.get(*id).is_some_and(|call| history.is_undone(call.undone_by))
+        };
         for change in history.changes_since(first.last_serial + 1) {
             let stands = !history.is_undone(change.undone_by) || change.undone_by.as_ref().is_some_and(is_selected);
             if !stands || self.path.is_some_and(|path| !path::is_within(&change.path, path)) {
                 continue;
             }
-            if is_selected(&change.operation) && (is_named || self.force || change.rivals.iter().all(is_selected)) {
+            let mut authors = change.rivals.iter().chain([&change.operation]);
+            let is_involved = authors.clone().any(is_selected);
+            if is_selected(&change.operation) && (is_named || self.force) || is_involved && authors.all(is_going_back) {
                 selection.changes.push(change.clone());
-            } else if is_selected(&change.operation) || change.rivals.iter().any(is_selected) {
+            } else if is_involved {
                 selection.shared.push(change.clone());
             } else if lists_outside && change.rivals == [OUTSIDER] {
                 selection.outside.push(change.clone());

@@ -6,7 +6,7 @@ use super::{Finding, Region, region::Claim};
 use crate::store::{Change, Ending, Gap, History, Kind, OUTSIDER, Operation, OperationId, Record, State, path};
 
 /// The clock that stamps files lags behind the one that is read by up to a tick.
-const TICK_MS: u64 = 10;
+pub const TICK_MS: u64 = 10;
 
 /// How many operations may have begun while an earlier one still ran.
 const MOST_AT_ONCE: usize = 64;
@@ -113,11 +113,17 @@ impl Authors<'_> {
         let suspects = self.running.iter().filter(|(operation, _)| !is_older(operation));
         let claims: Vec<_> = suspects.filter_map(|(operation, region)| Some((operation.id, claim(region)?))).collect();
         // A call that names the path is likelier to have changed it than one that may change anything.
-        let closest = claims.iter().map(|(_, claim)| *claim).max()?;
+        let Some(closest) = claims.iter().map(|(_, claim)| *claim).max() else {
+            // A deletion has only its folder's time, which someone else may have moved on since code ran.
+            let unswept = self.history.since(self.history.swept_after + 1).iter().rfind(|call| call.runs_code());
+            return unswept.filter(|_| is_deferred && *after == State::Absent).map(|call| (call.id, vec![OUTSIDER]));
+        };
         let mut rivals: Vec<_> = claims.iter().filter(|(_, claim)| *claim == closest).map(|(id, _)| *id).collect();
         let finishing = self.finishing.filter(|finishing| rivals.contains(&finishing.id));
         let author = finishing.map(|finishing| finishing.id).or(rivals.last().copied())?;
-        rivals.retain(|&rival| rival != author);
+        // An undo removes a new folder only once it is empty, so it does not matter which call made it.
+        let is_new_folder = *before == State::Absent && after.is_dir();
+        rivals.retain(|&rival| rival != author && !is_new_folder);
         // A folder's time moves with its children, and a time in the future is another machine's clock.
         let has_own_time = *after != State::Absent && !after.is_dir() && changed_ms <= self.now_ms;
         let is_late = has_own_time && finishing.is_some_and(|finishing| changed_ms > finishing.ended_ms);

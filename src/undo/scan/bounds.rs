@@ -15,7 +15,7 @@ use crate::{
 const CACHE_TAG: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
 
 /// A tag in one of these proves nothing: they hold what was released, or what cannot be fetched again offline.
-const NEVER_CACHES: &[&str] = &["dist", "build", "node_modules", "site-packages", ".git"];
+const NEVER_CACHES: &[&str] = &["dist", "build", "node_modules", "site-packages", ".venv", "venv", ".git"];
 
 /// Whether a folder of this name holds installed packages.
 pub fn is_dependency_folder(name: &[u8]) -> bool {

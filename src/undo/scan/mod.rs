@@ -6,7 +6,7 @@ mod region;
 mod save;
 mod walk;
 
-pub use authors::Finishing;
+pub use authors::{Finishing, TICK_MS};
 pub use bounds::is_dependency_folder;
 pub use region::{Claim, Region};
 

@@ -54,12 +54,47 @@ fn what_either_of_two_calls_may_have_done_goes_back_only_with_both() {
     bench.sh("echo new > a");
     bench.finish(first);
     bench.finish(second);
-    for operation in [first, second] {
-        let outcome = bench.undo(json!({ "operation": operation }));
-        assert_eq!((outcome.ok, paths(&outcome.kept)), (false, vec!["a"]));
-    }
     bench.undo_ok(json!({ "turn": 1 }));
     assert_eq!(bench.read("a"), "old\n");
+    bench.redo_ok();
+    let outcome = bench.undo(json!({ "operation": first }));
+    assert_eq!((outcome.ok, paths(&outcome.kept)), (false, vec!["a"]));
+    bench.undo_ok(json!({ "operation": second }));
+    assert_eq!(bench.read("a"), "old\n");
+}
+
+#[test]
+fn a_new_folder_goes_with_the_last_of_the_calls_that_filled_it() {
+    let mut bench = Bench::new("");
+    let calls = ["new/deep/a", "new/deep/b"].map(|file| bench.begin(&[file], Reach::Entry).unwrap());
+    bench.sh("mkdir -p new/deep; touch new/deep/{a,b}");
+    for operation in calls.map(|call| bench.finish(call)) {
+        bench.undo_ok(json!({ "operation": operation }));
+    }
+    assert!(bench.tree().is_empty());
+}
+
+#[test]
+fn what_a_background_job_writes_late_is_listed_even_before_the_first_capture() {
+    let mut bench = Bench::new("echo old > a");
+    let plan = Plan { background: true, ..bench.plan(&["a"], Reach::Entry) };
+    let job = bench.checkpoints.begin(&plan, Label::default()).unwrap();
+    bench.finish(job);
+    bench.sh("echo late > a");
+    assert_eq!(paths(&bench.undo(json!({ "operation": job })).kept), ["a"]);
+}
+
+#[test]
+fn a_deletion_among_dependencies_is_not_passed_over_when_a_person_writes_beside_it() {
+    let mut bench = Bench::new("mkdir -p node_modules/p; touch node_modules/p/{1..2000}");
+    bench.pause();
+    let call = bench.code("rm node_modules/p/1");
+    bench.pause();
+    bench.sh("touch node_modules/p/mine");
+    let outcome = bench.undo(json!({ "operation": call }));
+    assert_eq!((outcome.ok, paths(&outcome.kept)), (false, vec!["node_modules/p/1"]));
+    bench.undo_ok(json!({ "path": "node_modules/p/1" }));
+    assert_eq!(bench.read("node_modules/p/1"), "");
 }
 
 #[test]
@@ -148,5 +183,23 @@ fn a_persons_edit_to_a_dependency_is_saved_at_the_start_and_when_idle() {
         bench.finish(id.unwrap());
         bench.undo_ok(json!({}));
         assert_eq!(bench.read("node_modules/big/1"), format!("{is_new_host}\n"));
+    }
+}
+
+#[test]
+fn a_persons_edit_to_dependencies_outlives_the_undo_of_code_that_follows_at_once_or_after_a_rest() {
+    let mut bench = Bench::new("mkdir -p node_modules/p; touch node_modules/p/{1..2000}");
+    let plan = Plan { opaque: true, ..bench.plan(&["."], Reach::Code) };
+    bench.pause();
+    bench.checkpoints.capture().unwrap();
+    for (edited, damaged, rest_ms) in [(1, 2, 0), (3, 3, 10 * 60 * 1000)] {
+        let [edited, damaged] = [edited, damaged].map(|name| format!("node_modules/p/{name}"));
+        fs::write(bench.scope.absolute(&edited), "mine").unwrap();
+        bench.machine.ahead_ms.set(rest_ms);
+        let call = bench.checkpoints.begin(&plan, Label::default()).unwrap();
+        bench.sh(&format!("echo bad > {damaged}"));
+        bench.finish(call);
+        bench.undo_ok(if rest_ms == 0 { json!({ "operation": call }) } else { json!({ "path": damaged }) });
+        assert_eq!(bench.read(&edited), "mine");
     }
 }
