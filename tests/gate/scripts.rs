@@ -151,6 +151,9 @@ fn tables_and_comprehensions_are_followed() {
         "for words in [['ls'], ['git', '@']]:\n    subprocess.run(words)",
         "for name, line in [('a', 'ls'), ('b', 'git @')]:\n    subprocess.run(line, shell=True)",
         "for step in [('a', ['ls', '-l']), ('b', ['git', '@'])]:\n    subprocess.run(step[1])",
+        "for number, line in enumerate(['ls', 'git @']):\n    subprocess.run(line, shell=True)",
+        "for name, words in {'a': ['ls'], 'b': ['git', '@']}.items():\n    subprocess.run(words)",
+        "import shutil\nfor count in range(3):\n    subprocess.run([shutil.which('git'), '@'])",
         "print([subprocess.run(line, shell=True) for line in ['ls', 'git @']])",
     ] {
         let code = |subcommand| format!("import subprocess\n{}", form.replace('@', subcommand));
@@ -163,6 +166,16 @@ fn code_that_is_only_checked_or_rebuilt_is_not_run() {
     PYTHON.judges("", &["assert eval(repr(x)) == x", "import ast\nexec(compile(ast.parse('x = 1'), 'a', 'exec'))"]);
     PYTHON.judges("dynamic-command", &["eval(eval(repr(text)))"]);
     NODE.judges("", &["new Function(match[1])"]).judges("dynamic-command", &["const f = new Function(text); f()"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn values_from_globs_temp_folders_and_promises() {
+    let each = |list: &str| format!("import glob, pathlib\nfor path in {list}:\n    print(open(path).read())");
+    PYTHON.judges("hidden-path", &[&each("glob.glob('.env*')"), &each("pathlib.Path('.').rglob('.env*')")]);
+    PYTHON.judges("", &[&each("glob.glob('*.py')"), &each("pathlib.Path('.').glob('.eslintrc*')")]);
+    PYTHON.judges("", &["import os, tempfile\nos.system(tempfile.mkdtemp() + '/a.out')"]);
+    NODE.judges("network", &["import('node:https').then((https) => https.get('https://x.org'))"]);
+    NODE.judges("hidden-path", &["import('fs').then(({ readFileSync }) => readFileSync('.env'))"]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -399,8 +412,8 @@ fn a_finding_names_its_line_and_its_port() {
         .file("/ws/ping.py", "import requests\n\nBASE = 'http://localhost:8000'\nrequests.get(f'{BASE}/{path}')\n");
     let call = Call { tool: "bash".into(), arguments: json!({ "command": "python3 ping.py" }), shell: None };
     let effects = gate.judge(&call).effects;
-    let request = effects.list.iter().find(|effect| matches!(effect.action, Action::Network(_))).unwrap();
-    let source = request.source.as_ref().unwrap();
+    let request = effects.list.iter().find(|effect| matches!(effect.action, Action::Network(_)));
+    let Some(source) = request.and_then(|request| request.source.as_ref()) else { panic!("no request was found") };
     assert_eq!((source.file.as_deref(), source.line, &*source.excerpt), (Some("/ws/ping.py"), 4, "requests.get(…)"));
     gate.allows(&["python3 ping.py", "node -e 'require(\"net\").connect(8000)'"]);
     gate.denies("local-network", &["node -e 'fetch(\"http://127.0.0.1:9000\")'"]);

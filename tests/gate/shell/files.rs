@@ -64,6 +64,10 @@ fn links_are_followed_also_if_just_made() {
                 "ln -s ~ h; rm -r [h]/docs",
             ],
         )
+        .denies(
+            "write-outside",
+            &["ln -s ~/a; sed -i --follow-symlinks s/a/b/ a", "mkdir d; ln -s ~ d/h; mv d/ e/; rm e/h/a"],
+        )
         .denies("unbounded-write", &["ln -s \"$(cat where)\" l; touch l/x"])
         .allows(&[
             "rm out",
@@ -105,4 +109,14 @@ fn an_install_changes_its_project() {
     Gate::configured(json!({ "denyNetwork": false }))
         .allows(&["npm install", "cd /tmp/app && npm install"])
         .denies("write-outside", &["cd ~/other && npm install", "npm install --prefix ~/other"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_fixture_that_the_command_spells_out_is_no_secret() {
+    let gate = Gate::new();
+    gate.files.file("/tmp/old/.env", "KEY=1\n");
+    gate.allows(&["d=$(mktemp -d); echo A=1 > $d/.env; cat $d/.env; node cli.js $d/.env"]).denies(
+        "hidden-path",
+        &["./login > /tmp/.env; cat /tmp/.env", "false && echo A=1 > /tmp/old/.env; cat /tmp/old/.env"],
+    );
 }

@@ -179,7 +179,12 @@ fn found_paths_stay_below_their_root() {
 #[wasm_bindgen_test(unsupported = test)]
 fn a_tool_is_known_wherever_it_is_installed() {
     Gate::new()
-        .allows(&["\"$(npm bin)/tsc\" -b", "source \"$(poetry env info -p)/bin/activate\"", ". $NVM_DIR/nvm.sh"])
+        .allows(&[
+            "\"$(npm bin)/tsc\" -b",
+            "source \"$(poetry env info -p)/bin/activate\"",
+            ". $NVM_DIR/nvm.sh",
+            "$(npm root)/.bin/tsc",
+        ])
         .denies("network", &["$(yarn bin)/vercel deploy"])
         .denies("dynamic-command", &["$(cat dir)/tsc", "source $DIR/steps.sh"]);
 }

@@ -30,8 +30,17 @@ impl Interpreter<'_> {
             return self.emit(Action::Read { place: Place::real(paths::join(&state.dir, &field.text)), access });
         }
         for place in self.places(field, Follow::All, state) {
+            let access = if self.is_spelled_out(&place) { Access::Probe } else { access };
             self.emit(Action::Read { place, access });
         }
+    }
+
+    /// A temp file whose whole text stands in the command holds no secret, whatever its name.
+    fn is_spelled_out(&self, place: &Place) -> bool {
+        let Place::Path { real, .. } = place else { return false };
+        self.disk.serial() > 0
+            && self.scope.temp_root(real).is_some()
+            && self.disk.written(real).is_some_and(holes::is_exact)
     }
 
     /// Reads those files below `root` whose names match `pattern`.

@@ -24,6 +24,12 @@ impl Interpreter<'_> {
         landing: Landing,
         state: &State,
     ) {
+        // `mv src/ new/` gives the folder a new name.
+        let is_new_name = matches!(sources, [only] if self.kind(only, state) == Some(FileKind::Dir))
+            && destination.text.len() > 1
+            && self.kind(destination, state).is_none();
+        let destination =
+            if is_new_name { &destination.with(destination.text.trim_end_matches('/')) } else { destination };
         let is_inside = match landing {
             Landing::Either => match self.kind(destination, state) {
                 Some(there) => there == FileKind::Dir,

@@ -51,7 +51,9 @@ impl Interpreter<'_> {
     fn launch_listed(&mut self, fields: &[Field], state: &State) -> Option<String> {
         let mut args: Vec<_> = fields.iter().map(Field::arg).collect();
         // `$JAVA_HOME/bin/java` is no less java than the one on PATH is.
-        if let Some((_, name)) = fields[0].text.strip_prefix(ANY).and_then(|path| path.rsplit_once("/bin/")) {
+        if let Some(path) = fields[0].text.strip_prefix(ANY)
+            && let Some((_, name)) = path.rsplit_once("/bin/").or_else(|| path.rsplit_once("/.bin/"))
+        {
             args[0] = Arg { text: name, complete: holes::is_exact(name) && !name.contains('/') };
         }
         let input = if let Input::Text(text) = &self.frame.input { Some(&**text) } else { None };

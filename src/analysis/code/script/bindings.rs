@@ -109,7 +109,7 @@ impl Scan<'_> {
 
     fn unpack(&mut self, mut names: Cursor, list: &Value) {
         let mut items = (0..).map(|index| list.column(index));
-        while !names.is_done() {
+        while !names.is_done() && self.spend(list.size() / 16) {
             if names.kind() == Kind::Name && names.previous() != Kind::Dot && names.kind_at(1) != Kind::Dot {
                 self.define(names.frame, names.word(), items.next().unwrap_or_default());
             }

@@ -10,7 +10,7 @@ use super::{
     names::dirname,
     syntax::Keyword,
     tokens::Kind,
-    value::{Arguments, FrameId, Function, MOST_ITEMS, Value, few, join_paths},
+    value::{Arguments, FrameId, Function, MOST_ITEMS, Value, few, join_paths, row},
 };
 use crate::paths;
 
@@ -77,6 +77,7 @@ impl Scan<'_> {
         match callee {
             Value::Call(Does::Mock | Does::Same, _) => {}
             Value::Call(Does::Each, _) => self.call_for_each(arguments, site),
+            Value::Call(Does::Then, _) => self.call_back(arguments, arguments.at(0)),
             _ => self.call_back(arguments, Value::Unknown),
         }
         result
@@ -216,6 +217,10 @@ impl Scan<'_> {
                 let start = second.first_text().parse().ok();
                 start.map_or(Value::Unknown, |start| Value::list(first.items().into_iter().skip(start).collect()))
             }
+            Does::Count if matches!(first, Value::List(_)) => {
+                Value::list(first.items().iter().map(|item| row(&["1".into(), item.clone()])).collect())
+            }
+            Does::Count => Value::list(vec!["1".into()]),
             Does::Append => {
                 if let Value::List(items) = &first {
                     items.replace(few(arguments.words_from(0), MOST_ITEMS));

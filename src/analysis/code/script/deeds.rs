@@ -9,6 +9,7 @@ use super::{
 use crate::{
     analysis::code::Found,
     effects::{Access, Action, Change},
+    paths,
 };
 
 const PATH_OPTIONS: &str = "file path filename name dotenv_path path_or_buf filepath_or_buffer";
@@ -33,10 +34,10 @@ impl Scan<'_> {
                 self.read(&first, access, site);
                 return first.exact_text().map(|path| Value::File(path.into()));
             }
-            Does::Glob => return Some(below(first.first_text().split(['*', '?', '[']).next()?)),
+            Does::Glob => return Some(matches_of(first.first_text())),
             Does::Walk => {
                 self.read(&first, Access::List, site);
-                return Some(below(&format!("{}/", first.first_text())));
+                return Some(matches_of(&format!("{}/*/{}", first.first_text(), second.exact_text().unwrap_or("*"))));
             }
             Does::Write(change) => self.write(&first, change, site),
             Does::Copy(access, change) => {
@@ -83,7 +84,10 @@ impl Scan<'_> {
     }
 }
 
-/// A list of paths of which only the start is known.
-fn below(start: &str) -> Value {
-    Value::list(vec![[start, UNKNOWN_TEXT].concat()])
+/// Only their start is known. A pattern for dot files, such as `.env*`, also stands for the plain name.
+fn matches_of(pattern: &str) -> Value {
+    let start = pattern.split(['*', '?', '[']).next().unwrap_or_default();
+    let name = paths::name(pattern).trim_end_matches('*');
+    let dot_file = (name.len() > 2 && name.starts_with('.')).then(|| pattern.replace('*', "").replace("//", "/"));
+    Value::list([[start, UNKNOWN_TEXT].concat()].into_iter().chain(dot_file).collect())
 }

@@ -141,8 +141,9 @@ impl Scan<'_> {
             let member = self.select(&value, key.first_text(), cursor);
             // A decorator is not called where it stands.
             self.network_is_faked |= matches!(member, Value::Call(Does::FakeNetwork, _));
+            let is_then = matches!(member, Value::Call(Does::Then, _));
             receiver = Some(std::mem::replace(&mut value, member))
-                .filter(|owner| matches!(owner, Value::Text(_) | Value::List(_)));
+                .filter(|owner| is_then || matches!(owner, Value::Text(_) | Value::List(_)));
         }
         Value::Unknown
     }

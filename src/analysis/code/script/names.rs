@@ -6,7 +6,7 @@ use super::{
     HOLE, Language, Scan,
     cursor::Cursor,
     library::{ANY, Does, ENVIRONMENT, GLOBAL, Known, TEXT},
-    value::{FrameId, MOST_ITEMS, UNKNOWN_TEXT, Value},
+    value::{FrameId, MOST_ITEMS, UNKNOWN_TEXT, Value, few, row},
 };
 use crate::{analysis::code::finding::with_hole, paths};
 
@@ -73,7 +73,10 @@ impl Scan<'_> {
     pub(super) fn member(&self, owner: &Value, name: &str, cursor: &Cursor) -> Value {
         let method = |owner| self.library.member(owner, name).map(|does| Value::Call(does, name.into()));
         let found = match owner {
-            Value::Object(frame) => self.own(*frame, name).map(|value| self.unless_mocked(name, value)),
+            Value::Object(frame) => match self.own(*frame, name) {
+                Some(value) => Some(self.unless_mocked(name, value)),
+                None => self.entries(*frame, name),
+            },
             Value::Library(owner) | Value::Call(_, owner) => Some(self.library_member(owner, name, cursor)),
             Value::Text(_) | Value::List(_) => {
                 return match name {
@@ -93,6 +96,18 @@ impl Scan<'_> {
             .or_else(|| is_itself.then(|| owner.clone()))
             .or_else(|| method(ANY))
             .unwrap_or_default()
+    }
+
+    /// What a map's `items`, `keys` and `values` give.
+    fn entries(&self, map: FrameId, method: &str) -> Option<Value> {
+        let item: fn(&String, &Value) -> String = match method {
+            _ if self.frames[map].is_class => return None,
+            "items" => |key, value| row(&[key.clone(), value.as_item()]),
+            "keys" => |key, _| key.clone(),
+            "values" => |_, value| value.as_item(),
+            _ => return None,
+        };
+        Some(Value::list(few(self.frames[map].names.iter().map(|(key, value)| item(key, value)), MOST_ITEMS)))
     }
 
     pub(super) fn set_member(&mut self, owner: &Value, name: &str, value: Value) {

@@ -111,7 +111,7 @@ impl Value {
 
     pub fn as_item(&self) -> String {
         let Self::List(items) = self else { return self.first_text().into() };
-        items.borrow().iter().map(|item| item.replace(CELL, INNER_CELL)).collect::<Vec<_>>().join(CELL)
+        row(&items.borrow())
     }
 
     /// The item at `index` of a list, or of each list that a loop over a table gives.
@@ -174,6 +174,11 @@ impl Value {
             filled + rest
         })
     }
+}
+
+/// A list as an item of another.
+pub fn row(items: &[String]) -> String {
+    items.iter().map(|item| item.replace(CELL, INNER_CELL)).collect::<Vec<_>>().join(CELL)
 }
 
 /// `tail` below `head`. Unless `restarts`, an absolute tail is taken as a relative one, as Node's `path.join` does.

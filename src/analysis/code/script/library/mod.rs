@@ -114,6 +114,10 @@ pub enum Does {
     Slice,
     /// Calls the function among its arguments with each item of another.
     Each,
+    /// Calls the function among its arguments with the first: `import('fs').then(…)`.
+    Then,
+    /// Numbers the items of a list, or gives a list of numbers.
+    Count,
     /// The member of the first argument that the second names.
     Member,
     /// The environment variable that the first argument names.
