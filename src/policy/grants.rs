@@ -1,6 +1,6 @@
 //! What the user has opened: `allowPrograms`, `trustedCommands` and `extraAllowTools`.
 
-use super::{Objection, gate::is_sink};
+use super::{Objection, Rule, gate::is_sink};
 use crate::{
     effects::{Action, Doubt, Effect, Effects, Place, Step},
     paths::{self, glob},
@@ -58,7 +58,17 @@ pub(super) fn waive_for_trusted(
         return None;
     }
     let is_trusted = |step: Option<usize>| effects.lineage(step).any(is_listed);
-    let yields = |objection: &Objection| objection.rule.yields_to_trust() && is_trusted(objection.step);
+    // Trusting `git fetch` says nothing of the program in `--upload-pack`, but trusting `uvx tool` names the tool.
+    let is_named = |step: Option<usize>| {
+        let program = effects.lineage(step).next().and_then(|step| step.words.first());
+        prefixes
+            .iter()
+            .flat_map(|prefix| prefix.split_whitespace())
+            .any(|word| program.is_some_and(|name| name == word))
+    };
+    let yields = |Objection { rule, step, .. }: &Objection| {
+        is_trusted(*step) && (rule.yields_to_trust() || *rule == Rule::UnknownProgram && is_named(*step))
+    };
     if effects.list.iter().all(|effect| is_trusted(effect.step) || only_reads(effect)) {
         objections.retain(|objection| !yields(objection));
         return Some(steps);

@@ -106,6 +106,6 @@ impl Rule {
 
     /// What `trustedCommands` opens.
     pub(super) fn yields_to_trust(self) -> bool {
-        (Self::System..=Self::LocalNetwork).contains(&self) || self == Self::UnknownProgram
+        (Self::System..=Self::LocalNetwork).contains(&self)
     }
 }

@@ -1,5 +1,4 @@
 //! A guard for the workspace `/ws` and the home folder `/home/user`.
-#![allow(clippy::unwrap_used, reason = "a failed set-up should fail the test")]
 
 use std::cell::RefCell;
 

@@ -135,6 +135,14 @@ fn programs_may_load_a_file_that_the_agent_may_not_print() {
 }
 
 #[test]
+fn a_test_suite_may_load_its_own_keys() {
+    let gate = Gate::new();
+    gate.files.file("/ws/a.py", "open('tests/tls/server.key')").file("/ws/b.py", "open('tls/server.key')");
+    gate.allows(&["python3 a.py"])
+        .denies("hidden-path", &["python3 b.py", "cat tests/tls/server.key", "source tests/.env"]);
+}
+
+#[test]
 fn a_workspace_inside_a_denied_folder_is_readable() {
     let gate = Gate::at("/home/user/.config/nvim", json!({}), MemoryFiles::default());
     assert_reads(&gate, Decision::Allow, "init.lua");

@@ -36,7 +36,9 @@ fn an_allowed_program_counts_as_local_code() {
 
 #[test]
 fn a_trusted_command_needs_harmless_company() {
-    let gate = Gate::configured(json!({ "trustedCommands": ["gh pr view", "npm ci"] }));
+    let gate = Gate::configured(json!({ "trustedCommands": ["gh pr view", "npm ci", "git fetch", "frobnicate sync"] }));
+    gate.allows(&["git fetch", "frobnicate sync -v"])
+        .denies("*", &["git fetch --upload-pack=other", "frobnicate wipe"]);
     gate.allows(&["gh pr view 7 --json title | jq .title", "cd api && timeout 60 npm ci 2>&1 | tail -3"]);
     gate.denies(
         "network",
@@ -104,6 +106,8 @@ fn the_git_guard_stops_mutations_however_they_are_wrapped() {
 fn a_workspace_that_is_the_home_folder_takes_only_known_targets() {
     let gate = Gate::at("/home/user", json!({}), MemoryFiles::default());
     gate.allows(&["echo x > notes.txt", "rm -rf old-project", "cat .bashrc"]);
+    gate.files.file("/home/user/docs/a", "").file("/home/user/a.log", "");
+    gate.denies("catastrophic", &["rm -rf *"]).allows(&["rm *.log", "rm -rf docs/*"]);
     gate.denies("home-workspace", &["npm test", "find . -name '*.log' -delete"]);
     gate.denies("tamper", &["echo x >> .zshrc", "cp tool bin/ls", "rm -rf .local", "touch .dsh/cordis.patch.yml"]);
 }

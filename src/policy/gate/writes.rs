@@ -79,6 +79,8 @@ impl<'a> Check<'a> {
             format!("overwrites the disk {}", write.path)
         } else if removes_all && scope.contains(write.path, &scope.home) {
             format!("deletes all of {}", self.shown(write.path))
+        } else if removes_all && paths::parent(write.path) == Some(&scope.home) && self.has_bare_wildcard(write) {
+            "deletes all of ~".into()
         } else if removes_all && scope.temp_dirs.iter().any(|temp| temp == write.path) {
             format!("empties {}, which other programs share", write.path)
         } else {
@@ -158,6 +160,11 @@ impl<'a> Check<'a> {
     fn is_in_git_dir(&self, path: &str) -> bool {
         let Policy { scope, files, .. } = self.policy;
         self.git_dirs.get_or_init(|| git::git_dirs(scope, *files)).iter().any(|dir| scope.contains(dir, path))
+    }
+
+    fn has_bare_wildcard(&self, write: &Write) -> bool {
+        let part = self.command.get(write.effect.span.clone()).unwrap_or_default();
+        self.is_swept_up(write) && part.split_whitespace().any(|word| paths::name(word) == "*")
     }
 
     fn is_swept_up(&self, write: &Write) -> bool {

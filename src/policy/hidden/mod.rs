@@ -47,6 +47,7 @@ pub struct Hidden {
     programs_may_read: Vec<Pattern>,
     extra_names: Vec<String>,
     extra_folders: Vec<String>,
+    workspace: String,
     home: String,
     ignores_case: bool,
 }
@@ -80,6 +81,7 @@ impl Hidden {
             programs_may_read: patterns(&settings.programs_may_read),
             extra_names: names(&settings.extra_name_rules),
             extra_folders: names(&settings.extra_dir_segments),
+            workspace: scope.workspace.clone(),
             home: scope.home.clone(),
             ignores_case: scope.ignores_case,
         }
@@ -116,9 +118,14 @@ impl Hidden {
         matches!(self.tree_cause(path), Some(Cause::HiddenPaths | Cause::Store))
     }
 
-    /// Whether `programsMayRead` lets programs open this hidden file.
+    /// Whether programs may open this hidden file: it is in `programsMayRead`, or a key that a test suite brings along.
     pub fn programs_may_read(&self, path: &str) -> bool {
-        self.tree_cause(path) != Some(Cause::Store) && self.is_among(&self.programs_may_read, path)
+        let is_fixture =
+            || paths::relative(path, &self.workspace).is_some_and(|path| names::is_test_key(&lower_case(path)));
+        match self.cause(path) {
+            Some(Cause::Store) => false,
+            cause => self.is_among(&self.programs_may_read, path) || cause == Some(Cause::FileName) && is_fixture(),
+        }
     }
 
     fn cause_on_disk(&self, path: &str, files: &dyn Files) -> Option<Cause> {

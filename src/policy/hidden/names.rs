@@ -45,6 +45,8 @@ const PUBLIC_WORDS: &[&str] = &[
     "bundle",
 ];
 
+const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "testdata", "fixtures", "__fixtures__"];
+
 const SOURCE_ENDINGS: &[&str] = &[".ts", ".mts", ".cts", ".tsx", ".test.js", ".spec.js", ".md"];
 
 const BACKUP_ENDINGS: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", ".swp", "~"];
@@ -63,6 +65,11 @@ pub fn is_file(folder: &str, name: &str) -> bool {
 /// Whether the name leaves open if the file is a private key, a certificate or something else.
 pub fn is_ambiguous(name: &str) -> bool {
     name.ends_with(".pem") || name.ends_with(".key")
+}
+
+pub fn is_test_key(relative_path: &str) -> bool {
+    let Some((folders, name)) = relative_path.rsplit_once('/') else { return false };
+    is_private_key(name) && folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
 }
 
 fn is_dotenv(name: &str) -> bool {
