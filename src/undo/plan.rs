@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::git::git_dirs,
-    effects::{Action, Change, Effects, Place},
+    effects::{Action, Change, Connection, Effects, Place, Purpose},
     paths,
     ports::{FileKind, Files},
     settings::Scope,
@@ -60,7 +60,10 @@ impl Plan {
                     let reach = if sparing { Reach::Code } else { Reach::Within };
                     saves.add_bounded(dir, reach, writes_through(dir, *change, files), scope);
                 }
-                Action::Write { place: Place::Unknown { .. }, .. }
+                // A client that the settings let through, such as `terraform` or `docker`, may write here too.
+                Action::Network(Connection { host: None, purpose: Purpose::Request | Purpose::Install, .. })
+                | Action::System { .. }
+                | Action::Write { place: Place::Unknown { .. }, .. }
                 | Action::RunCode { .. }
                 | Action::Unknown { .. } => {
                     anywhere = true;
