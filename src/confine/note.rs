@@ -8,6 +8,7 @@ const NO_NETWORK: &str = "Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND
 const NO_LISTENER: &str =
     "Connection refused|connection refused|ECONNREFUSED|Couldn't connect|Could not connect|Cannot connect to";
 const READ_ONLY: &str = "Read-only file system|read-only file system|EROFS|Operation not permitted|EPERM";
+const REFUSED: &str = "Permission denied|permission denied|EACCES";
 const MOUNTED: &str = "Device or resource busy|EBUSY|can only add regular files|unsupported file type";
 
 /// `output` is what the command printed.
@@ -39,14 +40,14 @@ pub fn note(needs: &Needs, report: &Report, settings: &Settings, failed: bool, o
     }
     if report.proven.masks && runs_code && suspect(MOUNTED) {
         causes.push(
-            "While code runs, hidden files and the guard's records cannot be moved, removed or staged. Do that in a \
-             call that runs no code.",
+            "While code runs, hidden files, git's config and the guard's records cannot be replaced, removed or \
+             staged, and git takes tracked hidden files for changed. Use a call that runs no code.",
         );
     }
-    if causes.is_empty() && failed && report.proven.masks {
+    if causes.is_empty() && (failed || suspect(REFUSED)) && report.proven.masks {
         if runs_code {
             causes.push(
-                "Hidden files such as dotenv files, and credential variables, were withheld. If it failed for lack of \
+                "Hidden files such as dotenv and key files, and credential variables, were withheld. If it failed for lack of \
                  one, use made-up values; the user can add the file to programsMayRead.",
             );
         } else if !settings.deny_network && !needs.granted && !needs.tools.is_empty() && says("auth|login|publickey") {
@@ -73,6 +74,7 @@ mod tests {
             (&code, true, "getaddrinfo EAI_AGAIN example.invalid", Some("trustedCommands")),
             (&code, false, "OSError: [Errno 30] Read-only file system", Some("protectedPaths")),
             (&code, true, "KeyError: 'DATABASE_URL'", Some("programsMayRead")),
+            (&code, false, "Error: EACCES: permission denied, open 'server.key'", Some("programsMayRead")),
             (&plain, true, "curl: (7) Couldn't connect to server", Some("allowLocalPorts")),
             (&code, false, "3 passed", None),
             (&plain, true, "", None),

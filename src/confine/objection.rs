@@ -107,15 +107,21 @@ fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files) ->
         let dir = git::git_dirs(scope, files).into_iter().next()?;
         files.read(&paths::join(&dir, "index"), LONGEST_INDEX)
     });
-    let is_tracked = |path: &str, name: &str| {
-        // The index spells out each path, and ends it with a zero byte.
-        let entry = format!("{name}{}", if files.kind(path) == Some(FileKind::Dir) { '/' } else { '\0' });
-        index.as_ref().is_some_and(|index| memchr::memmem::find(index, entry.as_bytes()).is_some())
+    let top = paths::ancestors(&scope.workspace).find(|dir| files.stat(&paths::join(dir, ".git")).is_some());
+    let is_tracked = |path: &str| {
+        let (Some(index), Some(name)) = (&*index, top.and_then(|top| paths::relative(path, top))) else { return false };
+        // The index spells out each path from the top of the repository, between its length and a zero byte.
+        let entry = match files.kind(path) {
+            Some(FileKind::Dir) => [name.as_bytes(), b"/"].concat(),
+            _ => [&[name.len() as u8], name.as_bytes(), b"\0"].concat(),
+        };
+        memchr::memmem::find(index, &entry).is_some()
     };
     let mut masked = find_hidden(scope, hidden, files);
     masked.retain(|path| {
-        let name = paths::relative(path, &scope.workspace).filter(|_| !is_open_to_code(path, scope, hidden, files));
-        name.is_some_and(|name| !is_ignored(path, files) || is_tracked(path, name))
+        paths::is_within(path, &scope.workspace)
+            && !is_open_to_code(path, scope, hidden, files)
+            && (!is_ignored(path, files) || is_tracked(path))
     });
     masked
 }

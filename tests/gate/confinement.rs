@@ -13,7 +13,7 @@ const ALL: Proven = Proven { no_network: true, private_loopback: true, private_p
 
 const TEST_AND_COMMIT: &str = "pytest && git add -A && git commit -m work";
 
-/// A confined repository with a hidden file. The index is cut down to the names in it.
+/// A confined repository with a hidden file. The index is cut down to the names in it, each after its length.
 fn repository(config: Value, ignore: &str, index: &str) -> Gate {
     let mut gate = Gate::configured(config);
     gate.proven = ALL;
@@ -24,7 +24,7 @@ fn repository(config: Value, ignore: &str, index: &str) -> Gate {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn code_and_a_sweep_of_git_are_split_if_git_would_meet_a_mask() {
-    for (ignore, index) in [("", ""), (".env\n", "api/.env\0"), (".env*\n!.env\n", ""), ("# .env\n/.env\n", "")] {
+    for (ignore, index) in [("", ""), (".env\n", "\x08api/.env\0"), (".env*\n!.env\n", ""), ("# .env\n/.env\n", "")] {
         repository(json!({}), ignore, index)
             .denies(
                 "split-command",
@@ -41,7 +41,7 @@ fn code_and_a_sweep_of_git_are_split_if_git_would_meet_a_mask() {
 #[wasm_bindgen_test(unsupported = test)]
 fn they_run_together_if_git_ignores_it_or_programs_may_read_it() {
     for ignore in [".env", "\u{feff}.env\r\n", "*.env\n", "**/.env*\n", "/api/.env\n", "api/\n"] {
-        repository(json!({}), ignore, "api/.env.example\0")
+        repository(json!({}), ignore, "\x10api/.env.example\0\x0cold/api/.env\0")
             .allows(&[TEST_AND_COMMIT, "git stash && pytest; git stash pop"])
             .denies("split-command", &["git clean -fdx && pytest", "git stash --all && pytest"]);
     }
