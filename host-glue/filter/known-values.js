@@ -1,4 +1,4 @@
-// Tells the core when to look for changed secrets, and keeps what it has learnt across traps.
+// Tells the core when to look for changed secrets, and keeps what it has learnt across traps and reloads.
 
 /** @import { Guard as Core } from '../../pkg/undo_guard.js' */
 
@@ -6,6 +6,9 @@
 const INTERVAL_MS = 5;
 /** So many calls in quick succession are not yet a flood. */
 const BURST = 16;
+
+/** @type {Map<string, Set<string>>} By workspace. A change of settings makes a new guard, and this outlives it. */
+const learnt = new Map();
 
 export class KnownValues {
   #env;
@@ -26,6 +29,9 @@ export class KnownValues {
   /** @param {Core} core */
   refresh(core) {
     if (core !== this.#core) {
+      const workspace = core.knownValuesOwner();
+      this.#values = learnt.get(workspace) ?? this.#values;
+      learnt.set(workspace, this.#values);
       for (const value of this.#values) core.recallKnownValue(value);
       this.#core = core;
     }

@@ -10,7 +10,7 @@ use super::{
     mask::{self, masks_in},
 };
 use crate::{
-    effects::WrittenText,
+    effects::{Action, Effects, Place, WrittenText},
     policy::{Objection, Rule},
     ports::Files,
     settings::Scope,
@@ -40,8 +40,23 @@ impl WriteBack {
         }
     }
 
-    pub fn has_masks(written: &WrittenText) -> bool {
-        [&written.text].into_iter().chain(&written.replaces).any(|text| count_masks(text) > 0)
+    /// The writes of a call that involve a mask. One in the arguments of a program such as `sed -i` counts as an
+    /// edit of that mask, in each file that the program changes.
+    pub fn suspects(effects: &Effects) -> Vec<WrittenText> {
+        let has_masks = |written: &&WrittenText| {
+            [&written.text].into_iter().chain(&written.replaces).any(|text| count_masks(text) > 0)
+        };
+        let mut suspects: Vec<_> = effects.texts.iter().filter(has_masks).cloned().collect();
+        let masks: Vec<_> =
+            effects.steps.iter().map(|step| step.words.iter().find_map(|word| first_mask(word))).collect();
+        for effect in &effects.list {
+            if let Action::Write { place: Place::Path { real, .. }, .. } = &effect.action
+                && let Some(mask) = effect.step.and_then(|step| *masks.get(step)?)
+            {
+                suspects.push(WrittenText { path: real.clone(), text: mask.into(), replaces: Some(mask.into()) });
+            }
+        }
+        suspects
     }
 
     pub fn check(
@@ -73,6 +88,10 @@ impl WriteBack {
             Objection::new(Rule::MaskWriteBack, fault).advise(ADVICE)
         })
     }
+}
+
+fn first_mask(text: &str) -> Option<&str> {
+    text.get(masks_in(text.as_bytes()).next()?)
 }
 
 fn count_masks(text: &str) -> usize {

@@ -71,6 +71,11 @@ impl Guard {
         self.0.next_known_value()
     }
 
+    #[wasm_bindgen(js_name = knownValuesOwner)]
+    pub fn known_values_owner(&self) -> String {
+        self.0.known_values_owner().into()
+    }
+
     #[wasm_bindgen(js_name = recallKnownValue)]
     pub fn recall_known_value(&mut self, value: &str) {
         self.0.recall_known_value(value);

@@ -38,6 +38,15 @@ test('hidden files are found at any depth and followed as they change', async (t
   assert.equal(masked('plum-tractor-3 plum-tractor-4'), '[redacted:known-value] plum-tractor-4');
 });
 
+test('a new guard for the same workspace, as after a reload, masks old values too', async (t) => {
+  const { project, masked } = await open(t, { '.env': 'DB_PASS=plum-tractor-1\n' });
+  masked('');
+  project.write({ '.env': '' });
+  const reloaded = await open(t, {}, { workspace: project.workspace });
+  assert.equal(reloaded.masked('plum-tractor-1'), '[redacted:known-value]');
+  assert.equal((await open(t)).masked('plum-tractor-1'), 'plum-tractor-1');
+});
+
 test('credential variables are followed as they change', async (t) => {
   const env = { SHOP_TOKEN: 'plum-tractor-1', EDITOR: 'plum-editor-9' };
   const { masked } = await open(t, {}, { env });

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { createGuard } from 'dsh-undo-guard/core';
 import { createProject, throwawayDir } from '../support/project.js';
-import { githubToken, privateKey } from '../support/secrets.js';
+import { githubToken, privateKey, randomText } from '../support/secrets.js';
 
 const token = githubToken('results');
 const key = privateKey('results');
@@ -47,6 +47,8 @@ test('what a search found in hidden files is withheld (github.com/anthropics/cla
     ['cd deploy && grep -rn -B1 DB_ .', './[hidden]:[withheld]', './[hidden]:[withheld]'],
     ['grep -r --color=always DB_ deploy', 'deploy/[hidden]:[withheld]'],
     ["grep -roh 'DB_PASSWORD=a.' .", '[withheld]'],
+    ['grep -r STAGE deploy | sort | uniq -c', 'deploy/[hidden]:[withheld]'],
+    ['tar cf ../all.tar deploy/ && tar -xOf ../all.tar | grep -v old', note, '[withheld]', '[withheld]'],
     ['grep -r STAGE .', './.env.example:STAGE=internal', './deploy/[hidden]:[withheld]'],
     ['grep -rl PASSWORD .', './[hidden]', './deploy/[hidden]', './deploy/notes.txt'],
     ["grep -rh '^.env$' .", '.env'],
@@ -88,6 +90,30 @@ test("a hidden file's part of a diff is withheld, also from history", async (t) 
     /\+\.env\n.*\+STAGE=internal\n.*done\n$|\+STAGE=internal\n.*\+\.env\n.*done\n$/s,
   );
   assert.equal(await bash('git grep DB_PASSWORD HEAD~1'), 'deploy/[hidden]:[withheld]\n');
+});
+
+test('a deleted hidden file stays withheld without its name, and in a patch', async (t) => {
+  const { project, bash, filter } = await open(t, {}, true);
+  const salt = randomText('salt', 24);
+  project.write({ 'old.env': `SALT=${salt}\nSTAGE=retired\n` });
+  await bash('git add old.env && git commit -m Add && git rm old.env && git commit -m Remove');
+  const patch = project.git('show');
+  project.write({ 'last.patch': patch });
+  for (const command of [
+    'git log -p | grep -n SALT',
+    'git log -p | cat -n',
+    'git grep -h SALT HEAD~',
+    'git archive HEAD~ | tar -xO',
+    `git cat-file -p ${project.git('rev-parse', 'HEAD~:old.env').trim()}`,
+    'cat last.patch',
+  ]) {
+    const text = await bash(command);
+    assert.ok(text.includes('[withheld]') && !text.includes(salt), command);
+  }
+  const lines = patch.split('\n').map((text, index) => ({ number: index + 1, text }));
+  const shown = (await filter('read', { file_path: 'last.patch' }, { lines })).lines.map(({ text }) => text);
+  assert.deepEqual(shown.slice(4, 7), ['    Remove', '', 'diff [hidden] [withheld]']);
+  assert.deepEqual(shown.slice(-3, -1), ['[withheld]', '[withheld]']);
 });
 
 test('the values of the file tools keep their shape', async (t) => {
@@ -188,8 +214,9 @@ test('a mask is not written over a real value (github.com/netclaw-dev/netclaw/is
     edit(`4, "client_secret": "${mask}"`, `8, "client_secret": "${mask}"`),
     edit('"workers": 4', `"workers": 4, "old_client_secret": "${mask}"`),
     rule('bash', { command: `cat > settings.json <<'END'\n${seen}END` }),
+    rule('bash', { command: `sed -i 's/"client_secret".*/"secret": "${mask}"}/' settings.json` }),
   ];
-  assert.deepEqual(refused, Array(6).fill('mask-write-back'));
+  assert.deepEqual(refused, Array(7).fill('mask-write-back'));
   const allowed = [
     edit('"workers": 4', '"workers": 8'),
     write('settings.json', '{"client_secret": null}'),

@@ -45,7 +45,7 @@ impl Filter {
 
     /// Objects to a call that would put a mask in place of a real value.
     pub fn write_back(&mut self, effects: &Effects, scope: &Scope, files: &dyn Files) -> Option<Objection> {
-        effects.texts.iter().filter(|written| WriteBack::has_masks(written)).find_map(|written| {
+        WriteBack::suspects(effects).iter().find_map(|written| {
             self.redactor.refresh(files);
             self.write_back.check(written, &self.redactor, scope, files)
         })

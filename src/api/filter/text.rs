@@ -73,6 +73,10 @@ impl Guard {
         Some(value.clone())
     }
 
+    pub fn known_values_owner(&self) -> &str {
+        &self.scope.workspace
+    }
+
     pub fn recall_known_value(&mut self, value: &str) {
         self.filter.redactor.recall(value);
     }

@@ -22,7 +22,8 @@ const SETTINGS: &str = "env environment stage level region zone location model e
     connection db database schema table bucket queue topic channel index collection namespace project app service \
     hostname hosts server origin origins domains port base root home folder module class image tag branch repo org \
     locale lang language tz timezone from to sender subject description options opts flags args agent store storage \
-    issuer audience realm scopes role profile theme target command cmd registry";
+    issuer audience realm scopes role profile theme target command cmd registry llm embedding embeddings deployment \
+    worker cookie log feature features cache release commit revision pythonpath classpath";
 
 pub fn secrets_of_file(path: &str, text: &str) -> Vec<String> {
     let mut secrets = self_evident(text);
@@ -70,6 +71,14 @@ pub fn secrets_of_variable(name: &str, value: &str) -> Vec<String> {
 
 pub fn is_credential_variable(name: &str, value: &str) -> bool {
     !secrets_of_variable(name, value).is_empty()
+}
+
+/// Whether a line reads as that of a `.env` file, with a value that a machine made and that is no setting.
+pub fn assigns_generated(line: &str) -> bool {
+    let Some((name, value)) = line.trim_start_matches("export ").split_once('=') else { return false };
+    let is_variable = name.len() > 1 && name.bytes().all(|byte| byte == b'_' || Alphabet::UPPER.has(byte));
+    let value = value.split(' ').next().unwrap_or_default().trim_matches(['"', '\'']);
+    is_variable && Alphabet::TOKEN.spells(value.as_bytes()) && is_generated(value) && !is_setting(name)
 }
 
 /// What the scan finds. A password in a URL is also taken as the program that uses it sees it.

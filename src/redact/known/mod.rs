@@ -2,11 +2,12 @@
 
 pub mod assignments;
 mod extract;
+mod spellings;
 #[cfg(test)]
 mod tests;
 mod values;
 mod watch;
 
-pub use extract::{is_credential_variable, secrets_of_variable};
+pub use extract::{assigns_generated, is_credential_variable, secrets_of_variable};
 pub use values::KnownValues;
 pub use watch::{Effort, Watch};

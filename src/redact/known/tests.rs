@@ -39,7 +39,8 @@ fn short_and_everyday_values_are_no_secrets() {
     let settings = "DEBUG=true\nPORT=3000\nNODE_ENV=development\nAWS_REGION=eu-central-1\nAPP_NAME=my-shop-frontend\n\
         API_URL=https://api.shop.test/v1\nMODEL=gpt-4o-mini-2024-07-18\nADMIN=admin@shop.test\nUPLOADS=./var/uploads\n\
         DB_PASSWORD=postgres\nPOSTGRES_DB=shopfront\nPOSTGRES_PASSWORD=shopfront\nAPI_KEY=your-api-key-here\nPIN_CODE=1234\n\
-        JWT_SECRET=${OTHER_SECRET}\nTOKEN_TTL=86400000\nAUTH_DRIVER=cookiesession\nTZ=Europe/Amsterdam\nLOG=warning\n";
+        JWT_SECRET=${OTHER_SECRET}\nTOKEN_TTL=86400000\nAUTH_DRIVER=cookiesession\nTZ=Europe/Amsterdam\nLOG=warning\n\
+        DEFAULT_LLM=vendor-3-large-20241022\nSESSION_COOKIE=shop_session_id\nRUST_LOG=tower_http=debug\n";
     assert_eq!(secrets("/ws/.env", settings), [""; 0]);
 }
 
@@ -76,7 +77,7 @@ fn values_are_kept_current_and_old_ones_stay_masked() {
 #[wasm_bindgen_test(unsupported = test)]
 fn a_value_is_found_at_any_offset_and_in_common_encodings() {
     let files = MemoryFiles::default();
-    files.file("/ws/.env", "A_PASS='plum/\"tractor 9'\nB_PASS=sunflower\nC_PASS=x9!kq2");
+    files.file("/ws/.env", "A_PASS='plum/\"tractor 9'\nB_PASS=sunflower\nC_PASS=x9!kq2\nD_PASS=crème (9)/!");
     let redactor = redactor(&files);
     for offset in 0..24 {
         for spelling in
@@ -85,6 +86,11 @@ fn a_value_is_found_at_any_offset_and_in_common_encodings() {
             let lead = " ".repeat(offset);
             assert_eq!(redactor.redact(&format!("{lead}{spelling}")), format!("{lead}[redacted:known-value]"));
         }
+    }
+    for spelling in
+        ["cr%C3%A8me%20(9)%2F!", "cr%C3%A8me+%289%29%2F%21", "cr%C3%A8me%20%289%29/%21", r"cr\u00e8me (9)/!"]
+    {
+        assert_eq!(redactor.redact(spelling), "[redacted:known-value]");
     }
     assert_eq!(redactor.redact("sunflowers sunflower"), "sunflowers [redacted:known-value]");
 }

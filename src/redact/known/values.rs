@@ -1,9 +1,8 @@
 //! A set of values, and the search for all of them at once.
 
-use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
+use super::spellings;
 use crate::redact::{
     alphabet::{Alphabet, after, before},
     mask::{self, Finding},
@@ -13,7 +12,6 @@ const GRAM: usize = 4;
 const LONGEST_STRIDE: usize = 12;
 /// A shorter piece of a value at a cut gives little away, and turns up by chance.
 const SHORTEST_PIECE: usize = 4;
-const RESERVED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// The search reads four bytes at every `stride`th place. Each value is indexed by so many of its four-byte
 /// grams that one of them falls on such a place, wherever the value lies.
@@ -46,11 +44,8 @@ impl KnownValues {
             return;
         }
         self.values.push(value.into());
-        self.index(value.replace('\\', "\\\\").replace('"', "\\\""));
-        self.index(utf8_percent_encode(value, RESERVED_IN_URLS).collect());
-        // Inside longer base64, a value is spelt in one of three ways, and its ends mix with its neighbours.
-        for groups in (0..3).map(|skipped| &value.as_bytes()[skipped..]).filter(|groups| groups.len() >= 9) {
-            self.index(STANDARD_NO_PAD.encode(&groups[..groups.len() / 3 * 3]));
+        for spelling in spellings::of(value) {
+            self.index(spelling);
         }
     }
 

@@ -6,7 +6,7 @@ use super::{
     View,
     hidden_names::{HiddenNames, Named},
 };
-use crate::redact::known::assignments;
+use crate::redact::known::{assignments, assigns_generated};
 
 /// How many of a line's colons and dashes are tried as the end of its file's name and line number.
 const MOST_SEPARATORS: usize = 16;
@@ -29,20 +29,22 @@ impl HiddenLines {
         for assignment in assignments::parse(text) {
             self.names.insert(assignment.name.into());
             if self.values.len() < MOST_VALUES {
-                self.values.extend([assignment.value, "\n"]);
+                self.values.extend(["=", assignment.value, "\n"]);
             }
         }
     }
 
     /// If `line` came from a hidden file, the name that it gives for the file, which may be empty.
     pub fn source_of<'a>(&self, line: &'a str, view: &View, names: &mut HiddenNames) -> Option<&'a str> {
-        if let Some(path) = hidden_path_of(line, names).filter(|_| !view.omits_names) {
+        let line = without_count(line);
+        let has_names = !view.omits_names && !view.searched.is_empty();
+        if let Some(path) = hidden_path_of(line, names).filter(|_| has_names) {
             return Some(path);
         }
         let separators = line.match_indices([':', '-', '+', '\t', '<', '>', '\0']).map(|(at, _)| at + 1);
         [0].into_iter().chain(separators.take(MOST_SEPARATORS)).find_map(|start| {
             let (lead, text) = line.split_at(start);
-            if !self.holds(text.trim_start_matches('\u{feff}').trim(), matches!(lead, "+" | "-"), view) {
+            if !self.holds(text.trim_start_matches('\u{feff}').trim(), is_change(lead), view) {
                 return None;
             }
             let path = without_line_number(lead);
@@ -57,9 +59,24 @@ impl HiddenLines {
             })
         };
         self.lines.contains(text)
+            || view.shows_past && assigns_generated(text)
             || (is_change || view.shows_parts) && assigns_hidden_name()
             || view.shows_parts && text.len() >= 6 && self.values.contains(text)
     }
+}
+
+/// `cat -n`, `nl` and `uniq -c` put a padded number before each line.
+fn without_count(line: &str) -> &str {
+    let number =
+        line.strip_prefix("  ").map(str::trim_start).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    number
+        .and_then(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix([' ', '\t']))
+        .unwrap_or(line)
+}
+
+/// Whether `lead` is a diff's sign, which `grep -n` may have numbered.
+fn is_change(lead: &str) -> bool {
+    matches!(lead.trim_start_matches(|c: char| c.is_ascii_digit()), ":+" | ":-") || matches!(lead, "+" | "-")
 }
 
 /// The hidden path in `path:text`, or in `revision:path:text` from `git grep`.

@@ -57,6 +57,7 @@ impl Output<'_> {
         match position.section {
             Section::Hidden if is_header && self.hides_names => Some(format!("diff {HIDDEN} {WITHHELD}")),
             Section::Hidden if is_header => Some(format!("{line} {WITHHELD}")),
+            Section::Hidden if self.view.keeps_lines => Some(WITHHELD.into()),
             Section::Hidden => (!line.is_empty()).then(String::new),
             Section::Visible => None,
             Section::Outside if is_content => None,
@@ -66,7 +67,7 @@ impl Output<'_> {
 
     fn hit(&mut self, line: &str) -> Option<String> {
         // `ls -R` ends a folder's name with a colon.
-        if self.view.searched.is_empty() || self.view.lists && line.ends_with(':') {
+        if self.view.searched.is_empty() && !self.view.shows_past || self.view.lists && line.ends_with(':') {
             return None;
         }
         Some(match self.hidden_lines.source_of(line, self.view, &mut self.names)? {

@@ -52,8 +52,7 @@ impl Sieve<'_> {
             self.mask_cut_tail(line, LINE_CUT);
             joined.extend([line, "\n"]);
         }
-        let contents = View { read: view.read.clone(), ..View::default() };
-        if replace(&mut joined, |text| self.output(text, &contents)) {
+        if replace(&mut joined, |text| self.output(text, &view.numbered())) {
             let mut masked = joined.split('\n');
             for line in lines {
                 *line = masked.by_ref().take(line.split('\n').count()).collect::<Vec<_>>().join("\n");

@@ -8,6 +8,7 @@ use crate::{
 
 const MOST_PLACES: usize = 16;
 const GIT_LISTINGS: [&str; 5] = ["status", "ls-files", "ls-tree", "clean", "check-ignore"];
+const GIT_HISTORY: [&str; 8] = ["log", "show", "diff", "grep", "cat-file", "archive", "format-patch", "stash"];
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -25,6 +26,10 @@ pub struct View {
     pub shows_parts: bool,
     /// Changed lines are not marked at their start, as with `git diff --word-diff`.
     pub diffs_words: bool,
+    /// Lines may be from hidden files as they once were, out of git's history, an archive or a patch.
+    pub shows_past: bool,
+    /// Each line has a number, so none can be dropped.
+    pub keeps_lines: bool,
 }
 
 impl View {
@@ -46,6 +51,7 @@ impl View {
                 Action::Git(git) => {
                     view.may_diff = true;
                     view.lists |= git.subcommand.as_deref().is_some_and(|name| GIT_LISTINGS.contains(&name));
+                    view.shows_past |= git.subcommand.as_deref().is_some_and(|name| GIT_HISTORY.contains(&name));
                 }
                 Action::RunCode { .. } => view.may_diff = true,
                 _ => {}
@@ -55,6 +61,12 @@ impl View {
             view.bases.push(scope.workspace.clone());
         }
         for step in &effects.steps {
+            if prints_archive(&step.words) {
+                (view.shows_past, view.may_diff) = (true, true);
+                view.add_searched(&scope.workspace);
+                // The archive holds the very lines that are to be withheld.
+                view.read.clear();
+            }
             let searches = step.words.iter().any(|word| word.ends_with("grep") || word == "rg");
             for word in &step.words {
                 let letters =
@@ -64,7 +76,19 @@ impl View {
                 view.diffs_words |= word.starts_with("--word-diff") || word.starts_with("--color-words");
             }
         }
-        view
+        view.with_patches()
+    }
+
+    /// For the numbered lines of the files that were read.
+    pub fn numbered(&self) -> Self {
+        Self { read: self.read.clone(), bases: self.bases.clone(), keeps_lines: true, ..Self::default() }.with_patches()
+    }
+
+    fn with_patches(mut self) -> Self {
+        if self.read.iter().any(|path| path.ends_with(".patch") || path.ends_with(".diff")) {
+            (self.shows_past, self.may_diff) = (true, true);
+        }
+        self
     }
 
     /// For output whose command is not known.
@@ -94,6 +118,16 @@ impl View {
         let last = if self.searched.len() < MOST_PLACES { None } else { self.searched.pop() };
         let common = paths::ancestors(dir).find(|above| last.as_ref().is_none_or(|last| paths::is_within(last, above)));
         self.searched.extend(common.map(String::from));
+    }
+}
+
+fn prints_archive(words: &[String]) -> bool {
+    let Some((program, arguments)) = words.split_first() else { return false };
+    let is_to_stdout = |word: &String| word == "--to-stdout" || word.contains('O') && !word.contains(['.', '/']);
+    match paths::name(program) {
+        "tar" | "bsdtar" => arguments.iter().any(is_to_stdout),
+        "unzip" => arguments.iter().any(|word| word == "-p" || word == "-c"),
+        _ => false,
     }
 }
 

@@ -83,6 +83,9 @@ impl Scan<'_> {
             [b':', b'/', b'/', _] => position::in_url(text, at),
             b"curl" => position::in_curl(text, at),
             b"mysq" => position::in_mysql(text, at),
+            b" -p " => position::in_login_command(text, at),
+            b"@tcp" => position::in_go_dsn(text, at),
+            b"d by" => position::in_sql_grant(text, at),
             b"sig=" => position::in_signed_url(text, at + "sig".len()),
             b"ture" => position::in_signed_url(text, at + "ture".len()),
             b"cook" => {

@@ -32,7 +32,7 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
     if value.len() < SHORTEST_VALUE || is_variable && written.scheme.is_none() && !is_configured_word {
         return None;
     }
-    let promise = names::promise(&text[name])?;
+    let promise = names::promise(&text[name.clone()]).filter(|_| !is_test_report(text, &name))?;
     let is_secret = match (written.link, written.scheme) {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
@@ -40,7 +40,10 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
         (Link::Assigned, _) => is_secret(promise, value, written.form),
         (Link::Beside, _) => {
             let is_long_literal = written.form == Form::Quoted && value.len() >= 32;
+            // As in SQL and Gradle.
+            let follows_name = written.form == Form::Quoted && written.start == name.end + 2 && text[name.end] == b' ';
             promise >= Promise::SomeKey && is_token(value, 20)
+                || promise == Promise::Password && follows_name && is_chosen(value, Form::Quoted)
                 || promise >= Promise::Secret && is_long_literal && is_secret(Promise::Secret, value, Form::Quoted)
         }
     };
@@ -58,8 +61,18 @@ fn is_secret(promise: Promise, value: &[u8], form: Form) -> bool {
             is_random(if form == Form::Bare { 16 } else { 12 })
                 || form == Form::Setting && value.len() >= 10 && is_chosen(value, Form::Quoted)
         }
-        Promise::Password => is_random(12) || is_chosen(value, form),
+        Promise::Password => is_random(12) || is_chosen(value, form) || is_padded_base64(value),
     }
+}
+
+/// Go and Automake put `PASS:` before the name of a test.
+fn is_test_report(text: &[u8], name: &Range<usize>) -> bool {
+    text[name.start..].starts_with(b"PASS: ") && matches!(before(text, name.start, 2), [] | [.., b'\n'] | b"- ")
+}
+
+/// As in a Kubernetes secret, where a short password does not look random.
+fn is_padded_base64(value: &[u8]) -> bool {
+    value.ends_with(b"=") && value.len().is_multiple_of(4) && Alphabet::BASE64.spells(value)
 }
 
 /// A random value that is no identifier or expression.

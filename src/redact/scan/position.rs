@@ -151,6 +151,27 @@ pub fn in_mysql(text: &[u8], at: usize) -> Option<Finding> {
     password_at(text, password).filter(|_| !is_port_map)
 }
 
+/// The password in `docker login -p password` or `sshpass -p password`, where the blank before the option is at `at`.
+pub fn in_login_command(text: &[u8], at: usize) -> Option<Finding> {
+    let command = before(text, at, 120).rsplit(|byte| b"\n;&|".contains(byte)).next()?;
+    let is_login = command.ends_with(b"sshpass") || contains(command, b" login ") && contains(command, b" -u ");
+    password_at(text, argument_at(text, at + " -p".len()).filter(|_| is_login)?)
+}
+
+/// The password in `user:password@tcp(host)/database`, where the `@` is at `at`.
+pub fn in_go_dsn(text: &[u8], at: usize) -> Option<Finding> {
+    let login = before(text, at, 120).rsplit(|byte| !byte.is_ascii_graphic() || b"\"'`".contains(byte)).next()?;
+    let password = login.rsplit(|&byte| byte == b':').next()?;
+    let is_dsn = text[at..].starts_with(b"@tcp(") && password.len() < login.len() && !password.ends_with(b"]");
+    password_at(text, at - password.len()..at).filter(|_| is_dsn)
+}
+
+/// The password in `IDENTIFIED BY 'password'`, where the last letter of the first word is at `at`.
+pub fn in_sql_grant(text: &[u8], at: usize) -> Option<Finding> {
+    let is_grant = starts_with_any_case(text.get(at.checked_sub("identifie".len())?..)?, "identified by '");
+    password_at(text, argument_at(text, at + "d by".len()).filter(|_| is_grant && text[at] == b'D')?)
+}
+
 /// The private parts of the JSON Web Key whose `"kty"` is at `at`.
 pub fn in_web_key(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Finding>) -> Option<usize> {
     const LONGEST_KEY: usize = 6000;

@@ -13,9 +13,9 @@ const CUE_LENGTH: usize = 4;
 type Window = [u8; BLOCK + CUE_LENGTH];
 
 /// The starts of what the rules of name and position look for, in any case. Past 16, they share bits in the tables.
-const CUES: [&[u8]; 17] = [
-    b"\"kty", b"key", b"secr", b"toke", b"pass", b"pwd", b"auth", b"cred", b"bear", b"cook", b"://", b"curl", b"mysq",
-    b"sig=", b"ture", b"priv", b"_pat",
+const CUES: [&[u8]; 20] = [
+    b"\"kty", b"curl", b"mysq", b"sig=", b"secr", b"toke", b"pass", b"auth", b"key", b"pwd", b"://", b"cred", b"bear",
+    b"cook", b"ture", b"priv", b"_pat", b" -p ", b"@tcp", b"d by",
 ];
 
 /// For two sets of eight bits and each place in a cue: by a byte's low four bits, the cues that it would fit.
