@@ -154,6 +154,7 @@ fn tables_and_comprehensions_are_followed() {
         "for number, line in enumerate(['ls', 'git @']):\n    subprocess.run(line, shell=True)",
         "for name, words in {'a': ['ls'], 'b': ['git', '@']}.items():\n    subprocess.run(words)",
         "import shutil\nfor count in range(3):\n    subprocess.run([shutil.which('git'), '@'])",
+        "for name, line in zip(['a', 'b'], ['ls', 'git @']):\n    subprocess.run(line, shell=True)",
         "print([subprocess.run(line, shell=True) for line in ['ls', 'git @']])",
     ] {
         let code = |subcommand| format!("import subprocess\n{}", form.replace('@', subcommand));
@@ -174,6 +175,7 @@ fn values_from_globs_temp_folders_and_promises() {
     PYTHON.judges("hidden-path", &[&each("glob.glob('.env*')"), &each("pathlib.Path('.').rglob('.env*')")]);
     PYTHON.judges("", &[&each("glob.glob('*.py')"), &each("pathlib.Path('.').glob('.eslintrc*')")]);
     PYTHON.judges("", &["import os, tempfile\nos.system(tempfile.mkdtemp() + '/a.out')"]);
+    NODE.judges("write-outside", &["Object.entries({ a: '/etc/a' }).map(([_, path]) => require('fs').rmSync(path))"]);
     NODE.judges("network", &["import('node:https').then((https) => https.get('https://x.org'))"]);
     NODE.judges("hidden-path", &["import('fs').then(({ readFileSync }) => readFileSync('.env'))"]);
 }

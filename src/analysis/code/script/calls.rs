@@ -221,6 +221,10 @@ impl Scan<'_> {
                 Value::list(first.items().iter().map(|item| row(&["1".into(), item.clone()])).collect())
             }
             Does::Count => Value::list(vec!["1".into()]),
+            Does::Zip => {
+                Value::list(first.items().into_iter().zip(second.items()).map(|(a, b)| row(&[a, b])).collect())
+            }
+            Does::Entries => self.member(&first, "items", &Cursor::new(site.unit, 0..0, site.frame)),
             Does::Append => {
                 if let Value::List(items) = &first {
                     items.replace(few(arguments.words_from(0), MOST_ITEMS));

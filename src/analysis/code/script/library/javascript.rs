@@ -74,6 +74,7 @@ pub static JAVASCRIPT: Dialect = Dialect {
         (TEXT, "push", Append),
         (TEXT, "slice", Slice),
         ("<text> <any>", "forEach map", Each),
+        ("Object", "entries", Entries),
         (ANY, "then", Then),
         (ENVIRONMENT, "get", Variable),
         ("process Bun Deno import.meta", "env", Is(Library(ENVIRONMENT))),

@@ -118,6 +118,10 @@ pub enum Does {
     Then,
     /// Numbers the items of a list, or gives a list of numbers.
     Count,
+    /// Pairs the items of two lists.
+    Zip,
+    /// A map's keys, each with its value.
+    Entries,
     /// The member of the first argument that the second names.
     Member,
     /// The environment variable that the first argument names.

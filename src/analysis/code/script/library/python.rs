@@ -106,6 +106,7 @@ pub static PYTHON: Dialect = Dialect {
         (TEXT, "append extend", Append),
         (" <any>", "map submit imap to_thread", Each),
         (GLOBAL, "enumerate range", Count),
+        (GLOBAL, "zip", Zip),
         (GLOBAL, "getattr", Member),
         ("os", "getenv", Variable),
         (ENVIRONMENT, "get", Variable),
