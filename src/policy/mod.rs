@@ -61,7 +61,7 @@ impl Policy<'_> {
 
         let Some(gravest) = objections.into_iter().min_by_key(|objection| objection.rule) else {
             grants::adopt_unknown(self.scope, effects);
-            return Verdict::allow(effects, grant);
+            return Verdict::allow(call, effects, grant);
         };
         if settings.on_irreversible == OnIrreversible::Ask
             && gravest.rule.may_be_approved()

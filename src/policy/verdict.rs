@@ -52,8 +52,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn allow(effects: &Effects, grant: Grant) -> Self {
-        let category = effects.actions().map(category_of).max().unwrap_or(Category::Read);
+    pub(super) fn allow(call: &Call, effects: &Effects, grant: Grant) -> Self {
+        // A rollback has no effects to judge, because the Keeper bounds and saves it itself.
+        let least = if call.tool == "tm_rollback" { Category::FileWrite } else { Category::Read };
+        let category = effects.actions().map(category_of).fold(least, Category::max);
         let (rule, reason) = match category {
             _ if grant != Grant::None => ("trusted-command", "It is one of the trustedCommands."),
             Category::Read => ("read-only", "It changes nothing."),

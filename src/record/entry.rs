@@ -92,7 +92,10 @@ impl Entry {
 
     /// Whether the call ran and may have changed files.
     pub fn is_write(&self) -> bool {
-        !self.is_denied() && (self.snapshot_id.is_some() || !self.target_paths.is_empty() && self.category != "read")
+        !self.is_denied()
+            && (self.snapshot_id.is_some()
+                || self.category == "file_write"
+                || !self.target_paths.is_empty() && self.category != "read")
     }
 
     /// The operation in the journal that belongs to the call.

@@ -6,7 +6,8 @@ use crate::harness::Gate;
 fn every_built_in_tool_has_a_rule() {
     let gate = Gate::new();
     for (rule, tools) in [
-        ("read-only", "skill job_output job_kill todo_write subagent subagent_fork ralph report tm_rollback tm_status"),
+        ("read-only", "skill job_output job_kill todo_write subagent subagent_fork ralph report tm_status"),
+        ("undoable", "tm_rollback"),
         ("network", "web_search web_fetch"),
         ("ungated-tool", "run_code workflow cordis_run cordis_define subagent_codex"),
         ("unknown-tool", "mcp__github__push pwsh Bash"),
