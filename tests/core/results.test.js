@@ -57,6 +57,13 @@ test('what a search found in hidden files is withheld (github.com/anthropics/cla
   }
 });
 
+test("a hit in ripgrep's JSON is withheld too", async (t) => {
+  const { stream } = await open(t);
+  const hit = (file) => `${JSON.stringify({ type: 'match', data: { path: { text: file }, lines: { text: 'a' } } })}\n`;
+  const { text } = await stream('rg --hidden --json a', { text: hit('deploy/.env') + hit('deploy/notes.txt') });
+  assert.equal(text, `deploy/[hidden]:[withheld]\n${hit('deploy/notes.txt')}`);
+});
+
 test('names are hidden in listings and never in contents', async (t) => {
   const { project, bash } = await open(t);
   project.write({ '.env': '' });

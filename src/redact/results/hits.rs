@@ -79,8 +79,11 @@ fn is_change(lead: &str) -> bool {
     matches!(lead.trim_start_matches(|c: char| c.is_ascii_digit()), ":+" | ":-") || matches!(lead, "+" | "-")
 }
 
-/// The hidden path in `path:text`, or in `revision:path:text` from `git grep`.
+/// The hidden path in `path:text`, in `revision:path:text` from `git grep`, or in a line of `rg --json`.
 fn hidden_path_of<'a>(line: &'a str, names: &mut HiddenNames) -> Option<&'a str> {
+    if let Some((_, rest)) = line.strip_prefix(r#"{"type":"#).and_then(|rest| rest.split_once(r#""path":{"text":""#)) {
+        return rest.split('"').next().filter(|path| names.is_hidden(path));
+    }
     let (first, rest) = line.split_once(':')?;
     if names.is_hidden(first) {
         return Some(first);

@@ -125,6 +125,7 @@ fn is_pattern(value: &[u8]) -> bool {
             value,
             [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..] | [b'+', .., b'+'] | [b',' | b')' | b';', ..]
         )
+        || value.starts_with(b"+") && value.ends_with(b")")
         || value.contains(&b'{') && value.contains(&b'}') && judge::oddness(value) < 45
 }
 

@@ -214,6 +214,7 @@ fn source_code_stays_editable() {
         "const token = request.headers.authorization; apiKey: process.env.OPENAI_API_KEY,",
         "password = getpass.getpass(); secret = base64.b64decode(encoded); pwd = os.getcwd()",
         "password: string; token: Option<Token>, key: &'a [u8; 32], pass: u64",
+        r#"cmd.Env = append(cmd.Env, "PWD="+cmd.Dir)"#,
         "self.password = password2\nuser.password = form.password1.data",
         "login(password=password1, token=access_token_v2)",
         r#""jsonwebtoken": "^9.0.2", "js-tokens": "4.0.0", "next-auth": "5.0.0-beta.25", "minipass": "7.1.2-beta1""#,
