@@ -34,6 +34,7 @@ export class Guard {
      * The address of the input buffer, with room for `length` bytes. Nothing past the limit on results.
      */
     input(length: number): number | undefined;
+    knownValuesOwner(): string;
     learnVariable(name: string, value: string): void;
     maskNotice(): string | undefined;
     memory(): any;
@@ -92,6 +93,7 @@ export interface InitOutput {
     readonly guard_findSecrets: (a: number, b: number) => [number, number];
     readonly guard_folders: (a: number) => [number, number];
     readonly guard_input: (a: number, b: number) => number;
+    readonly guard_knownValuesOwner: (a: number) => [number, number];
     readonly guard_learnVariable: (a: number, b: number, c: number, d: number, e: number) => void;
     readonly guard_maskNotice: (a: number) => [number, number];
     readonly guard_memory: (a: number) => any;

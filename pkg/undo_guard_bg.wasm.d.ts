@@ -14,6 +14,7 @@ export const guard_filterSpill: (a: number, b: number, c: number, d: number, e: 
 export const guard_findSecrets: (a: number, b: number) => [number, number];
 export const guard_folders: (a: number) => [number, number];
 export const guard_input: (a: number, b: number) => number;
+export const guard_knownValuesOwner: (a: number) => [number, number];
 export const guard_learnVariable: (a: number, b: number, c: number, d: number, e: number) => void;
 export const guard_maskNotice: (a: number) => [number, number];
 export const guard_memory: (a: number) => any;
