@@ -74,7 +74,7 @@ fn promise_of_word(word: &[u8], previous: &[u8]) -> Option<Promise> {
     }
     let is_secret =
         ends_with(&["secret", "secrets", "credential", "credentials", "creds", "auth", "authorization", "bearer"]);
-    (is_secret || word.eq_ignore_ascii_case(b"pat")).then_some(Promise::Secret)
+    (is_secret || is_listed("pat psk pw", word)).then_some(Promise::Secret)
 }
 
 impl Promise {

@@ -32,7 +32,7 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
     if value.len() < SHORTEST_VALUE || is_variable && written.scheme.is_none() && !is_configured_word {
         return None;
     }
-    let promise = names::promise(&text[name.clone()]).filter(|_| !is_test_report(text, &name))?;
+    let promise = promise_in_prose(text, &name).filter(|_| !is_test_report(text, &name))?;
     let is_secret = match (written.link, written.scheme) {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
@@ -48,6 +48,16 @@ pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
         }
     };
     is_secret.then(|| Finding::new(written.start..written.end(text, usize::MAX), promise.kind()))
+}
+
+/// Notes and tables write `API key` as two words.
+fn promise_in_prose(text: &[u8], name: &Range<usize>) -> Option<Promise> {
+    let promise = names::promise(&text[name.clone()])?;
+    let Some(earlier) = before(text, name.start, 16).strip_suffix(b" ").filter(|_| promise == Promise::BareKey) else {
+        return Some(promise);
+    };
+    let phrase = &text[name.start - 1 - Alphabet::LETTER.trailing(earlier)..name.end];
+    names::promise(phrase).filter(|&whole| whole == Promise::Secret).or(Some(promise))
 }
 
 fn is_secret(promise: Promise, value: &[u8], form: Form) -> bool {

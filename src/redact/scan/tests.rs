@@ -152,6 +152,7 @@ fn position_gives_passwords_away() {
         "< set-cookie: session=«{alnum:32}»; Path=/; HttpOnly",
         "curl -sS -u deploy:«sunflower» https://api.test",
         "curl https://api.test \\\n  --user 'deploy:«sun flower»'",
+        "The API key is «{alnum:32}» until Friday.\n| Access key | «{alnum:32}» |",
         "mysql -h db -uroot -p«sunflower» shop",
         "docker login -u deploy -p «sunflower» registry.test; sshpass -p '«sun flower»' ssh db",
         "mkdir -p build/output && docker login -u deploy -p $TOKEN && docker run -p 8080:8080 image",

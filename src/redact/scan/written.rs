@@ -126,6 +126,7 @@ fn separator(text: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
         }
         ([b',' | b'(', ..], _) => beside(quoted_from(at + 1).unwrap_or(at + 1)),
         _ if at == closed => None,
+        ([b'|', b' ', ..], _) => beside(skip_blanks(text, at + 1)),
         _ if text[name.start..].starts_with(b"--") => Some((Link::Assigned, at)),
         _ if rest.starts_with(b"string =") => assigned("string =".len()),
         ([b'i', b's', b' ' | b':', ..] | [b'0'..=b'9', b':', b' ', ..], _) => beside(skip_blanks(text, at + 3)),
