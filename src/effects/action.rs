@@ -1,9 +1,6 @@
-use serde::Serialize;
-
 use super::Place;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Read {
         place: Place,
@@ -43,8 +40,7 @@ pub enum Action {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// Only whether it exists and what it is: `test -f`, `stat`.
     Probe,
@@ -60,8 +56,7 @@ pub enum Access {
     Load,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     /// Creates the file or writes through it, so that its other hard links change too: `>`, `tee`, `cp`.
     InPlace,
@@ -77,7 +72,7 @@ pub enum Change {
     Tree,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Connection {
     pub purpose: Purpose,
     /// Set only if it is the one host that is contacted.
@@ -85,8 +80,7 @@ pub struct Connection {
     pub port: Option<u16>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Request,
     RemoteGit,
@@ -94,8 +88,7 @@ pub enum Purpose {
 }
 
 /// One run of git. What it reads, writes and connects to are actions of their own.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct GitUse {
     /// With aliases expanded. `None` for bare `git`.
     pub subcommand: Option<String>,
@@ -105,8 +98,7 @@ pub struct GitUse {
     pub walks_work_tree: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     /// `what` is a program, or a program and subcommand, that the table does not describe.
     Program,

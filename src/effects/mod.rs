@@ -9,24 +9,20 @@ use std::ops::Range;
 pub use action::{Access, Action, Change, Connection, Doubt, GitUse, Purpose};
 pub use call::{Call, ShellState};
 pub use place::Place;
-use serde::Serialize;
-
 /// Everything that one call may do, on any path through it.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Effects {
     pub list: Vec<Effect>,
     pub steps: Vec<Step>,
     /// Text that the call spells out and puts in a file, for the check that no mask is written back.
-    #[serde(skip)]
     pub texts: Vec<WrittenText>,
     /// Something may go on running after the call has returned.
     pub background: bool,
     /// What a persistent shell holds once the call has run.
-    #[serde(skip)]
     pub shell: Option<ShellState>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     pub action: Action,
     /// The index of the step that does it. `None` for the shell's own doing, such as a redirection, and for file tools.
@@ -38,7 +34,7 @@ pub struct Effect {
 }
 
 /// One program that is started.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     /// The program and its arguments after expansion. A word that is only known at run time is as it was written.
     pub words: Vec<String>,
@@ -47,7 +43,7 @@ pub struct Step {
 }
 
 /// A line of a script, a `package.json` or a Makefile, or of inline code.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     /// `None` for inline code and here-documents.
     pub file: Option<String>,

@@ -1,8 +1,5 @@
-use serde::Serialize;
-
 /// Where on the disk something happens. Paths are absolute.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     /// One path, which need not exist.
     Path {
