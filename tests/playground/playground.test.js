@@ -1,31 +1,15 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { after, before, test } from 'node:test';
-import { chromium } from 'playwright-core';
+import { after, test } from 'node:test';
 import { parse } from 'yaml';
 import { checkout } from '../support/cache.js';
+import { startPlayground } from '../support/playground.js';
 import { throwawayDir } from '../support/project.js';
 
-let browser;
-let server;
-let url;
-
-before(async () => {
-  server = spawn(process.execPath, ['playground/serve.js', '0'], {
-    cwd: checkout,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  [url] = String(await once(server.stdout, 'data')).match(/http:\S+/);
-  browser = await chromium.launch({ executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim() });
-});
-
-after(async () => {
-  await browser?.close();
-  server.kill();
-});
+const { browser, url, stop } = await startPlayground();
+after(stop);
 
 async function open(t, { at = url, ...options } = {}) {
   const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });

@@ -101,6 +101,8 @@ fn piece_at(text: &[u8], start: usize) -> (Range<usize>, Option<usize>) {
             [b'\n', ..] => return (start..at, Some(at + 1)),
             [b'\\', b'n', ..] => return (start..at, Some(at + 2)),
             [b'-', b'-', b'-', b'-', ..] => return (start..at, None),
+            // A mask may stand where the block ended before it was masked.
+            [b'[', ..] if text[at..].starts_with(b"[redacted:") => return (start..at, None),
             [b' ', ..] if Alphabet::BASE64.trailing(before(text, at, 40)) == 40 => other = 0,
             [byte, ..] if !Alphabet::BASE64.has(byte) => other += 1,
             _ => {}

@@ -298,3 +298,16 @@ fn redacting_twice_equals_once_and_keeps_the_lines() {
         assert!(masks_in(once.as_bytes()).count() >= findings.len(), "{text:?}");
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_mask_does_not_lengthen_a_key_block() {
+    for text in [
+        "Private-Lines: 4\"VVVVVVVVVVVVVVVV_Pzzz\ntsec----",
+        "Private-Lines: 2\nPASS=S----Dag\0zzzE",
+        "Private-Lines: 4pass\t-------------=_aDthD\nfile----",
+    ] {
+        let once = plain().redact(text);
+        assert_ne!(once, text);
+        assert_eq!(plain().redact(&once), once);
+    }
+}
