@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { createGuard } from '../../host-glue/core/index.js';
+import { Guard } from '../../host-glue/core/guard.js';
 import { loadWasm, wasmModule } from '../../host-glue/core/wasm.js';
 import { checkout } from '../../tests/support/cache.js';
 import { createProject } from '../../tests/support/project.js';
@@ -19,7 +19,7 @@ const HOSTILE = ['sk-', 'eyJa-', 'key=', 'a://b:', 'curl ', 'Cookie:a=', '"kty"'
 export default async function* () {
   const env = `DB_PASSWORD=${randomText('password', 12)}\nAPI_KEY=${randomText('key', 40)}\n`;
   const { workspace, home } = createProject({ files: { '.env': env, 'src/index.js': '' } });
-  const guard = await createGuard({ workspace, home });
+  const guard = new Guard({ workspace, home });
   const secretlint = await loadSecretlint();
   const source = installedSource(LARGE);
   const withTokens = (/** @type {Buffer} */ bytes) => `${bytes}`.replace(/(?:.*\n){200}/g, `$&${githubToken('a')}\n`);
@@ -29,9 +29,12 @@ export default async function* () {
   const huge = Buffer.alloc(4 * LARGE, withTokens(source)).toString();
   const { memory } = loadWasm().initSync({ module: wasmModule() });
   const before = memory.buffer.byteLength;
+  const grown = () => ({ ours: (memory.buffer.byteLength - before) / (4 * LARGE), unit: 'times', max: 4 });
   guard.redact(huge);
-  const grown = (memory.buffer.byteLength - before) / (4 * LARGE);
-  yield { measure: 'wasm memory to redact 32 MB, against its size', ours: grown, unit: 'times', max: 4 };
+  yield { measure: 'wasm memory to redact 32 MB, against its size', ...grown() };
+  const value = { kind: 'foreground', stdout: { text: huge }, stderr: { text: '' } };
+  await guard.filterResult({ tool: 'bash', arguments: { command: 'cat all.txt' } }, { isError: false, value });
+  yield { measure: 'wasm memory to filter it as a tool result', ...grown() };
 
   for (const [measure, texts, rounds] of /** @type {[string, string[], number][]} */ ([
     ['16 KB of source', pieces.map(String), 1024],
