@@ -19,5 +19,7 @@ CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
 # The reset function gives a fresh instance after a trap. wasm-pack cannot ask for it.
 wasm-bindgen --target web --experimental-reset-state-function --out-dir "$out" \
   target/wasm32-unknown-unknown/release/undo_guard.wasm
-wasm-opt -O3 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --strip-producers \
+# V8 compiles a function on its first call, so large cold ones are kept out of their callers.
+wasm-opt -O3 --one-caller-inline-max-function-size=250 --strip-producers \
+  --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
   "$out/undo_guard_bg.wasm" -o "$out/undo_guard_bg.wasm"
