@@ -1,5 +1,5 @@
 //! The whole gate, from tool call to verdict, over a file tree in memory.
-#![allow(clippy::unwrap_used, reason = "clippy does not take wasm tests and their helpers for tests")]
+#![allow(clippy::panic, clippy::unwrap_used, reason = "clippy does not take wasm tests and their helpers for tests")]
 
 mod confinement;
 mod denial_text;
