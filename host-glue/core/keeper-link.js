@@ -14,7 +14,7 @@ export class KeeperLink {
    * @param {import('./types.js').Options['onProgress']} onProgress
    */
   constructor(setup, onProgress) {
-    this.#options = { setup: JSON.parse(setup), onProgress };
+    this.#options = { setup, onProgress };
   }
 
   /**

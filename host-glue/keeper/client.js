@@ -17,10 +17,10 @@ export class KeeperClient {
   /** @type {Pending[]} In the order of the jobs, which is that of the answers. */
   #pending = [];
 
-  /** @param {{ module: WebAssembly.Module, setup: object, onProgress?: (progress: Progress) => void }} options */
+  /** @param {{ module: WebAssembly.Module, setup: string, onProgress?: (progress: Progress) => void }} options */
   constructor({ module, setup, onProgress }) {
     this.#module = module;
-    this.#setup = JSON.stringify(setup);
+    this.#setup = setup;
     this.#onProgress = onProgress;
   }
 

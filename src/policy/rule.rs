@@ -9,8 +9,6 @@ macro_rules! rules {
         pub enum Rule { $($name),* }
 
         impl Rule {
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
             /// Stable: audit logs and users' scripts hold it.
             pub fn id(self) -> &'static str {
                 match self { $(Self::$name => $id),* }
