@@ -101,15 +101,20 @@ export class Confinement {
     if (typeof original !== 'function') return () => {};
     const wasWrapped = Object.hasOwn(sandbox, 'confine');
     /** @type {Confine} */
-    const confine = (argv, policy) => original.call(sandbox, argv, policy);
+    const confine = (...args) => original.apply(sandbox, args);
     this.#confine = confine;
-    sandbox.confine = (argv, policy) => {
-      const confined = confine(argv, policy);
+    sandbox.confine = (argv, policy, signal) => {
+      const answer = confine(argv, policy, signal);
       // Another plugin may have wrapped this method, and so go on calling it after a reload.
-      if (this.#confine !== confine) return confined;
+      if (this.#confine !== confine) return answer;
       const call = this.#calls.getStore();
       const guard = call?.guard ?? guardFor(policy.workspaceRoot);
-      return guard ? this.#tighten(guard, call?.prepared ?? {}, { argv, policy, confined }) : confined;
+      if (!guard) return answer;
+      const prepared = call?.prepared ?? {};
+      /** @param {Confined} confined */
+      const tighten = (confined) => this.#tighten(guard, prepared, { argv, policy, confined });
+      // In later releases of DSH the method is asynchronous.
+      return 'then' in answer ? answer.then(tighten) : tighten(answer);
     };
     return () => {
       this.#confine = undefined;

@@ -22,7 +22,7 @@ const PROBE_TIMEOUT_MS = 20_000;
 export async function selfTest(guard, enclosure, confine) {
   try {
     const policy = { mode: 'workspace-write', workspaceRoot: guard.workspace };
-    const runner = confine(['true'], policy).argv.slice(0, -1);
+    const runner = (await confine(['true'], policy)).argv.slice(0, -1);
     const foregone = guard.sandbox({ ask: 'foregone', runner });
     const attempt = () => tryProfile(guard, enclosure, runner);
     // A socket that vanishes just as it is masked stops the probe, and must not cost the session its confinement.

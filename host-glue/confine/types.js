@@ -13,7 +13,7 @@
  * The host's side.
  * @typedef {{ mode: string, workspaceRoot: string }} Policy
  * @typedef {{ argv: string[] }} Confined
- * @typedef {(argv: string[], policy: Policy) => Confined} Confine
+ * @typedef {(argv: string[], policy: Policy, signal?: AbortSignal) => Confined | Promise<Confined>} Confine
  */
 
 export {};

@@ -1,3 +1,4 @@
+import { anchoredArguments } from './folder.js';
 import { originOf } from './sessions.js';
 import { persistentShell } from './shell.js';
 
@@ -12,7 +13,7 @@ export function describeCall(ctx, guards, exec) {
   /** @type {import('../core/types.js').Call} */
   const call = {
     tool: exec.name,
-    arguments: exec.arguments,
+    arguments: anchoredArguments(ctx, exec),
     ...originOf(exec.agent),
     persistent: persistentShell(ctx, exec),
     proven: guards.confinement.proven(guard, exec.agent?.session),

@@ -28,7 +28,7 @@ export function filterMessages(ctx, guards) {
   const agents = () => ctx.get('agents')?.list() ?? [];
   /** @param {Agent} agent */
   const watch = (agent) => filterInbox(agent.inbox, (messages) => guards.of(agent).filterMessages(messages));
-  ctx.on('agent/session-start', ({ agent }) => watch(agent), { prepend: true });
+  ctx.on('agent/created', ({ agent }) => watch(agent), { prepend: true });
   ctx.effect(() => {
     agents().forEach(watch);
     return () => {

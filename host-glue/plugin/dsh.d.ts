@@ -1,8 +1,7 @@
 // The part of DSH that the plugin uses. A plugin added as a folder cannot import the host's own packages.
 
 export interface Session {
-  header: { id: string; cwd?: string; origin?: 'subagent'; parentSession?: string };
-  events: readonly SessionEvent[];
+  header: { id: string; version: number; cwd?: string; origin?: 'subagent'; parentSession?: string };
 }
 
 export interface SessionEvent {
@@ -71,7 +70,7 @@ type Step = { kind: 'enter'; messages: Message[] } | { kind: 'reject' };
 
 /** A listener with `next` is part of a waterfall: it calls `next`, or answers for itself. */
 interface Events {
-  'agent/session-start'(payload: { agent: Agent }): void;
+  'agent/created'(payload: { agent: Agent }): void;
   'agent/pre-step'(payload: { agent: Agent }, next: () => Promise<Step>): Promise<Step>;
   'approval/request'(request: ApprovalRequest, next: () => Promise<ApprovalOutcome>): Promise<ApprovalOutcome>;
   'hmr/config-update-failed'(file: string, error: unknown): void;
@@ -88,6 +87,7 @@ interface Services {
   sandboxPolicy: { resolve(subject: { session?: Session }): { mode: string } };
   sessions: { get(id: string): Session | undefined };
   undoGuard: object;
+  workingDirectory: { get(session: Session): string };
 }
 
 /** What is registered through a context goes away when its plugin is disposed. */

@@ -54,7 +54,7 @@ export function guardTools(ctx, guards) {
       );
       const failure = failureOf(exec.name, filtered);
       if (failure) prepared.fail(failure);
-      return notice ? withNotice(filtered, notice) : filtered;
+      return notice ? withNotice(filtered, notice, exec.agent) : filtered;
     });
     if (!result) return errorResult(verdict.reason);
     if (call.persistent) noticeReset(call.persistent, result);

@@ -16,10 +16,13 @@ export function errorResult(message) {
  * The model gets the notice as a message after the result.
  * @param {Result} result
  * @param {string} text
+ * @param {import('./dsh.js').Agent} [agent]
  * @returns {Result}
  */
-export function withNotice(result, text) {
-  const source = { kind: 'plugin', plugin: 'undo-guard' };
+export function withNotice(result, text, agent) {
+  // From format 4 on, the session log refuses the kind `plugin`. Before that, a log with a new kind cannot be migrated.
+  const hasOwnKinds = (agent?.session.header.version ?? 0) >= 4;
+  const source = hasOwnKinds ? { kind: 'plugin:undo-guard' } : { kind: 'plugin', plugin: 'undo-guard' };
   /** @type {import('./dsh.js').Message} */
   const notice = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source };
   return { ...result, additionalContexts: [...(result.additionalContexts ?? []), notice] };

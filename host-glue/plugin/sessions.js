@@ -23,7 +23,7 @@ export function originOf(agent) {
  * @param {import('./guards.js').Guards} guards
  */
 export function followSessions(ctx, guards) {
-  ctx.on('agent/session-start', ({ agent }) => {
+  ctx.on('agent/created', ({ agent }) => {
     if (agent.session.header.origin !== 'subagent') attempt('save the workspace', () => guards.startSession(agent));
   });
 

@@ -1,5 +1,7 @@
 // DSH has two tools named `bash`: one starts afresh for each call, the other keeps its folder and variables.
 
+import { movedTo } from './folder.js';
+
 /** @import { Agent, Context, Execution, Result } from './dsh.js' */
 
 const RESET_NOTICE = 'The persistent bash shell was reset';
@@ -19,7 +21,7 @@ export function persistentShell(ctx, { name, agent }) {
   if (name !== 'bash' || !agent) return undefined;
   const startsAfresh = 'workdir' in (ctx.tools.get(name, agent)?.parameters.properties ?? {});
   if (startsAfresh) return undefined;
-  if (!shells.has(agent)) shells.set(agent, {});
+  if (!shells.has(agent)) shells.set(agent, movedTo(ctx, agent) ? { state: { lost: true } } : {});
   return shells.get(agent);
 }
 

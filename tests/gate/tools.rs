@@ -7,10 +7,11 @@ fn every_built_in_tool_has_a_rule() {
     let gate = Gate::new();
     for (rule, tools) in [
         ("read-only", "skill job_output job_kill todo_write subagent subagent_fork ralph report tm_status"),
+        ("read-only", "present list_subagent_models schedule_update team_task_create working_directory"),
         ("undoable", "tm_rollback"),
         ("network", "web_search web_fetch"),
         ("ungated-tool", "run_code workflow cordis_run cordis_define subagent_codex"),
-        ("unknown-tool", "mcp__github__push pwsh Bash"),
+        ("unknown-tool", "mcp__github__push pwsh Bash plugin_manager"),
     ] {
         for tool in tools.split(' ') {
             assert_eq!(gate.tool(tool, json!({})).rule, rule, "{tool}");

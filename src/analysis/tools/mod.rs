@@ -20,6 +20,8 @@ use crate::{
 const HARMLESS: &str = "todo_write skill exit_plan_mode ask_user_question create_goal get_goal update_goal \
     job_list job_output job_kill subagent subagent_fork ralph send_message interrupt_agent list_agents wait_agent report \
     terminal_open terminal_read terminal_signal terminal_close terminal_list schedule_create schedule_delete schedule_list \
+    schedule_update present list_subagent_models working_directory \
+    team_task_create team_task_get team_task_list team_task_update \
     session_search session_trace session_event_read session_event_search session_event_trace \
     tm_snapshot tm_list_snapshots tm_rollback tm_audit tm_status tm_backup tm_backup_status";
 

@@ -3,18 +3,21 @@ import path from 'node:path';
 import { cached, writeJson } from '../cache.js';
 import { mustRun } from '../process.js';
 
-export const DSH_VERSION = '0.1.0-rc.8';
+export const DSH_VERSION = process.env.DSH_VERSION || '0.1.0-rc.8';
 
 // DSH asks for its framework with caret ranges, but boots only with the releases that it was published beside.
-const FRAMEWORK = {
-  '@deepseek-ai/cordis': '4.0.1',
-  '@deepseek-ai/cordis-plugin-group': '1.0.1',
-  '@deepseek-ai/cordis-plugin-hmr': '1.0.16',
-  '@deepseek-ai/cordis-plugin-include': '1.0.6',
-  '@deepseek-ai/cordis-plugin-loader': '1.0.2',
-  '@deepseek-ai/cordis-plugin-timer': '1.1.3',
-  '@deepseek-ai/cosmokit': '1.8.2',
-  '@deepseek-ai/schemastery': '3.18.1',
+/** @type {Record<string, Record<string, string>>} */
+const FRAMEWORKS = {
+  '0.1.0-rc.8': {
+    '@deepseek-ai/cordis': '4.0.1',
+    '@deepseek-ai/cordis-plugin-group': '1.0.1',
+    '@deepseek-ai/cordis-plugin-hmr': '1.0.16',
+    '@deepseek-ai/cordis-plugin-include': '1.0.6',
+    '@deepseek-ai/cordis-plugin-loader': '1.0.2',
+    '@deepseek-ai/cordis-plugin-timer': '1.1.3',
+    '@deepseek-ai/cosmokit': '1.8.2',
+    '@deepseek-ai/schemastery': '3.18.1',
+  },
 };
 
 // DSH's own packages use caret ranges too.
@@ -28,13 +31,14 @@ const PNPM_HOOK = `exports.hooks = {
 };
 `;
 
-/** The entry script of the pinned DSH, installed on first use. `DSH_BIN` names that of another installation. */
+/** The entry script of that DSH, installed on first use. `DSH_BIN` names that of another installation. */
 export async function dshBin() {
   if (Number.parseInt(process.versions.node, 10) < 22) throw new Error('DSH needs Node 22 or later');
   if (process.env.DSH_BIN) return path.resolve(process.env.DSH_BIN);
   const installation = await cached(`dsh-${DSH_VERSION}`, async (dir) => {
     writeJson(path.join(dir, 'package.json'), { private: true, dependencies: { '@deepseek-ai/dsh': DSH_VERSION } });
-    writeJson(path.join(dir, 'pnpm-workspace.yaml'), { packages: ['.'], nodeLinker: 'hoisted', overrides: FRAMEWORK });
+    const overrides = FRAMEWORKS[DSH_VERSION];
+    writeJson(path.join(dir, 'pnpm-workspace.yaml'), { packages: ['.'], nodeLinker: 'hoisted', overrides });
     fs.writeFileSync(path.join(dir, '.pnpmfile.cjs'), PNPM_HOOK);
     await mustRun('pnpm', ['install', '--ignore-scripts'], { cwd: dir });
   });
