@@ -48,10 +48,8 @@ export default async function* () {
 
   /** @type {(confine: import('../../host-glue/confine/types.js').Confine, command: string) => object} */
   function runUnder(confine, command) {
-    const [program, ...args] = confine(['bash', '-c', command], {
-      mode: 'workspace-write',
-      workspaceRoot: workspace,
-    }).argv;
+    const policy = { mode: 'workspace-write', workspaceRoot: workspace };
+    const [program, ...args] = /** @type {{ argv: string[] }} */ (confine(['bash', '-c', command], policy)).argv;
     const { status, stderr } = spawnSync(program, args, { cwd: workspace });
     if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
     return { args };
