@@ -45,10 +45,10 @@ export default async function* () {
   const confinement = new Confinement(ctx, () => guard);
   await new Promise(setImmediate);
   await confinement.ready(guard);
+  const policy = { mode: 'workspace-write', workspaceRoot: workspace };
 
   /** @type {(confine: import('../../host-glue/confine/types.js').Confine, command: string) => object} */
   function runUnder(confine, command) {
-    const policy = { mode: 'workspace-write', workspaceRoot: workspace };
     const [program, ...args] = /** @type {{ argv: string[] }} */ (confine(['bash', '-c', command], policy)).argv;
     const { status, stderr } = spawnSync(program, args, { cwd: workspace });
     if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
@@ -59,9 +59,21 @@ export default async function* () {
     const { result: prepared } = await guard.run({ tool: 'bash', arguments: { command } }, async (given) => given);
     if (!prepared) throw new Error(`${command} was denied`);
     const ours = () =>
-      confinement.run(guard, prepared, async () => runUnder((...args) => ctx.sandbox.confine(...args), command));
+      confinement.run(
+        guard,
+        prepared,
+        async () => runUnder((...args) => ctx.sandbox.confine(...args), command),
+        policy,
+      );
     const host = () => runUnder(hostConfine, command);
-    if (JSON.stringify(await ours()) === JSON.stringify(host())) throw new Error('nothing is confined on this machine');
+    const started = performance.now();
+    const first = await ours();
+    yield {
+      measure: `${kind}, the first time: its mounts are made`,
+      ours: performance.now() - started,
+      unit: 'ms',
+    };
+    if (JSON.stringify(first) === JSON.stringify(host())) throw new Error('nothing is confined on this machine');
     const samples = await race({ ours, host }, { rounds: 100, warmUp: 10 });
     yield {
       measure: `added to ${kind}, on ${FILES.toLocaleString('en')} files`,

@@ -8,11 +8,13 @@ import os from 'node:os';
 import { promisify } from 'node:util';
 import { startHolder } from './holder.js';
 import { Ports } from './ports.js';
+import { Views } from './views.js';
 
-/** @import { Guard, Report } from './types.js' */
+/** @import { Guard, Report, Tightened } from './types.js' */
 
 /** From the best down. Some systems let nothing join a namespace, and some allow none for processes. */
 const ARRANGEMENTS = [
+  { shared: true, hostProcesses: false, keepsViews: true },
   { shared: true, hostProcesses: false },
   { shared: false, hostProcesses: false },
   { shared: true, hostProcesses: true },
@@ -49,7 +51,8 @@ export class Enclosure {
   survey;
   /** @type {{ pid: number, end(): void } | undefined} */
   #holder;
-  #hostProcesses = false;
+  #arrangement = ARRANGEMENTS[0];
+  #views = new Views();
   /** Once an arrangement works, the agent's processes may live in it. */
   #settled = false;
   /** @type {Promise<unknown>} */
@@ -61,8 +64,15 @@ export class Enclosure {
   session() {
     // On Linux the agent's own sockets are in another network namespace, so the table can be read afresh.
     const listeners = process.platform === 'linux' ? fs.readFileSync('/proc/net/unix', 'utf8') : this.#netstat;
-    const { survey } = this;
-    return { account, survey, holder: this.#holder?.pid, hostProcesses: this.#hostProcesses, cacheDir, listeners };
+    return { ...this.#arrangement, account, survey: this.survey, holder: this.#holder?.pid, cacheDir, listeners };
+  }
+
+  /**
+   * The quickest words to put before a command.
+   * @param {Tightened} tightened
+   */
+  runner(tightened) {
+    return this.#views.runner(tightened, this.#holder?.pid);
   }
 
   /**
@@ -96,14 +106,15 @@ export class Enclosure {
   async #arrange(guard, runner, trial) {
     /** @type {Report} */
     let report = {};
-    for (const { shared, hostProcesses } of ARRANGEMENTS) {
-      this.#hostProcesses = hostProcesses;
-      if (shared) {
+    for (const arrangement of ARRANGEMENTS) {
+      this.#arrangement = arrangement;
+      if (arrangement.shared) {
         const command = guard.sandbox({ ask: 'holder', runner, session: this.session() });
         this.#holder = command ? await startHolder(command, () => this.#lose()) : undefined;
         if (!this.#holder) continue;
       }
       report = await trial();
+      this.#views.clear();
       this.#settled = Boolean(report.runner);
       if (this.#settled) break;
       this.#holder?.end();
@@ -116,6 +127,7 @@ export class Enclosure {
     this.#holder = undefined;
     this.#settled = false;
     this.#ports.close();
+    this.#views.clear();
     this.losses += 1;
   }
 }

@@ -6,11 +6,16 @@ import { enclosureOf } from './enclosure.js';
 import { withNote } from './note.js';
 import { selfTest } from './self-test.js';
 
-/** @import { Confine, Confined, Guard, Policy, Prepared, Report, Status } from './types.js' */
+/** @import { Confine, Confined, Guard, Policy, Prepared, Report, Status, Tightened } from './types.js' */
 
 /**
  * One self-test. It stands as long as the host's sandbox and the holder are those that it tested.
  * @typedef {{ done: Promise<void>, confine?: Confine, losses: number, report?: Report, statuses: Map<string, Status> }} Test
+ */
+
+/**
+ * A call whose tool is running, and the sandbox that was got ready for its command.
+ * @typedef {{ guard: Guard, prepared: Prepared, ready?: { instead: string, runner: string[] } }} Running
  */
 
 const NO_SANDBOX = { problem: 'DSH has no sandbox in this profile' };
@@ -22,7 +27,7 @@ export class Confinement {
   #confine;
   /** @type {WeakMap<Guard, Test>} */
   #tests = new WeakMap();
-  /** @type {AsyncLocalStorage<{ guard: Guard, prepared: Prepared }>} The host's hook names no call. */
+  /** @type {AsyncLocalStorage<Running>} The host's hook names no call. */
   #calls = new AsyncLocalStorage();
 
   /**
@@ -75,17 +80,31 @@ export class Confinement {
   }
 
   /**
+   * What the host confines the shells of `session` to.
+   * @param {unknown} session
+   * @returns {Policy | undefined}
+   */
+  policyOf(session) {
+    // A profile can have a sandbox and yet a shell that never uses it.
+    const shell = this.#ctx.get('shell');
+    return shell && shell.sandboxMode === undefined ? undefined : this.#ctx.get('sandboxPolicy')?.resolve({ session });
+  }
+
+  /**
    * Runs a tool so that the commands it starts get the call's profile.
    * @template Result
    * @param {Guard} guard
    * @param {Prepared} prepared
    * @param {() => Promise<Result>} tool
+   * @param {Policy} [policy] That of the shell which the tool is known to start.
    */
-  async run(guard, prepared, tool) {
-    const call = { guard, prepared };
+  async run(guard, prepared, tool, policy) {
+    /** @type {Running} */
+    const call = { guard, prepared, ready: policy && (await this.#getReady(guard, prepared, policy)) };
     // The context lives on in whatever the tool has started, but what the call was granted must not.
     const result = await this.#calls.run(call, tool).finally(() => {
       call.prepared = {};
+      call.ready = undefined;
     });
     if (!enclosureOf(guard.workspace).inUse) return result;
     const report = this.#tests.get(guard)?.report;
@@ -110,9 +129,11 @@ export class Confinement {
       const call = this.#calls.getStore();
       const guard = call?.guard ?? guardFor(policy.workspaceRoot);
       if (!guard) return answer;
-      const prepared = call?.prepared ?? {};
       /** @param {Confined} confined */
-      const tighten = (confined) => this.#tighten(guard, prepared, { argv, policy, confined });
+      const tighten = (confined) => {
+        const runner = this.#runner(call ?? { guard, prepared: {} }, { argv, policy, confined });
+        return { ...confined, argv: [...runner, ...argv] };
+      };
       // In later releases of DSH the method is asynchronous.
       return 'then' in answer ? answer.then(tighten) : tighten(answer);
     };
@@ -124,26 +145,51 @@ export class Confinement {
   }
 
   /**
+   * @param {Running} call
+   * @param {{ argv: string[], policy: Policy, confined: Confined }} command
+   */
+  #runner(call, { argv, policy, confined }) {
+    const { guard, prepared, ready } = call;
+    call.ready = undefined;
+    enclosureOf(guard.workspace).inUse = true;
+    const hostRunner = confined.argv.slice(0, -argv.length);
+    // A shell that stays open goes on to run commands of which this call knows nothing.
+    if (argv[1] !== '-c') return this.#tighten(guard, { ...prepared, needs: undefined }, hostRunner, policy).runner;
+    if (ready?.instead === describe(hostRunner, policy)) return ready.runner;
+    return this.#tighten(guard, prepared, hostRunner, policy).runner;
+  }
+
+  /**
+   * The host's hook cannot wait for a view to be built. Whatever fails here fails again there, and is reported.
    * @param {Guard} guard
    * @param {Prepared} prepared
-   * @param {{ argv: string[], policy: Policy, confined: Confined }} command
-   * @returns {Confined}
+   * @param {Policy} policy
+   * @returns {Promise<Running['ready']>}
    */
-  #tighten(guard, { needs, hiddenFiles, unsaved }, { argv, policy, confined }) {
-    const enclosure = enclosureOf(guard.workspace);
-    enclosure.inUse = true;
-    const { runner, create } = guard.sandbox({
-      ask: 'tighten',
-      runner: confined.argv.slice(0, -argv.length),
-      mode: policy.mode,
-      report: this.#tests.get(guard)?.report,
-      session: enclosure.session(),
-      // A shell that stays open goes on to run commands of which this call knows nothing.
-      needs: argv[1] === '-c' ? needs : undefined,
-      scan: { hiddenFiles, unsaved },
-    });
-    for (const dir of create) mkdirSync(dir, { recursive: true, mode: 0o700 });
-    return { ...confined, argv: [...runner, ...argv] };
+  async #getReady(guard, prepared, policy) {
+    try {
+      if (!this.#confine || policy.mode === 'danger-full-access') return undefined;
+      const hostRunner = (await this.#confine(['true'], policy)).argv.slice(0, -1);
+      const runner = await enclosureOf(guard.workspace).runner(this.#tighten(guard, prepared, hostRunner, policy));
+      return { instead: describe(hostRunner, policy), runner };
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * @param {Guard} guard
+   * @param {Prepared} prepared
+   * @param {string[]} runner The host's.
+   * @param {Policy} policy
+   */
+  #tighten(guard, { needs, hiddenFiles, unsaved }, runner, { mode }) {
+    const [report, session] = [this.#tests.get(guard)?.report, enclosureOf(guard.workspace).session()];
+    const scan = { hiddenFiles, unsaved };
+    /** @type {Tightened} */
+    const tightened = guard.sandbox({ ask: 'tighten', runner, mode, report, session, needs, scan });
+    for (const dir of tightened.create) mkdirSync(dir, { recursive: true, mode: 0o700 });
+    return tightened;
   }
 
   /**
@@ -153,7 +199,7 @@ export class Confinement {
    */
   #status(guard, session) {
     const test = this.#tests.get(guard);
-    const mode = this.#mode(session);
+    const mode = this.policyOf(session)?.mode ?? '';
     const report = test?.confine === this.#confine ? test?.report : undefined;
     const known = report && test?.statuses.get(mode);
     if (known) return known;
@@ -162,15 +208,10 @@ export class Confinement {
     if (report) test?.statuses.set(mode, status);
     return status;
   }
-
-  /**
-   * @param {unknown} session
-   * @returns {string}
-   */
-  #mode(session) {
-    // A profile can have a sandbox and yet a shell that never uses it.
-    const shell = this.#ctx.get('shell');
-    if (shell && shell.sandboxMode === undefined) return '';
-    return this.#ctx.get('sandboxPolicy')?.resolve({ session }).mode ?? '';
-  }
 }
+
+/**
+ * @param {string[]} runner
+ * @param {Policy} policy
+ */
+const describe = (runner, { mode }) => [mode, ...runner].join('\0');

@@ -51,7 +51,7 @@ async function tryProfile(guard, enclosure, runner) {
     const trial = { ...files, port: /** @type {net.AddressInfo} */ (servers[0].address()).port };
     const session = enclosure.session();
     const tightened = guard.sandbox({ ask: 'trial', runner, session, trial, scan: { hiddenFiles: [] } });
-    return guard.sandbox({ ask: 'judge', runner, session, ...(await probe(tightened, trial)) });
+    return guard.sandbox({ ask: 'judge', runner, session, ...(await probe(await enclosure.runner(tightened), trial)) });
   } finally {
     for (const server of servers) server.close();
     fs.rmSync(dir, { recursive: true, force: true });

@@ -10,6 +10,10 @@
  *
  * @typedef {{ proven: Record<string, boolean>, summary: string, details: string[] }} Status
  *
+ * A command's sandbox, as `src/confine/runner` describes it.
+ * @typedef {{ build: string[], mountPoints: string[], enter: [string[], string[]] }} View
+ * @typedef {{ runner: string[], view: View | null, create: string[] }} Tightened
+ *
  * The host's side.
  * @typedef {{ mode: string, workspaceRoot: string }} Policy
  * @typedef {{ argv: string[] }} Confined

@@ -48,7 +48,9 @@ export function guardTools(ctx, guards) {
     call.approved = question !== undefined && (await askPerson(ctx, exec, question));
 
     const { verdict, result } = await guard.run(call, async (prepared) => {
-      const raw = await guards.confinement.run(guard, prepared, () => runTool(exec, next));
+      const startsShell = exec.name === 'bash' && !call.persistent;
+      const policy = startsShell ? guards.confinement.policyOf(exec.agent?.session) : undefined;
+      const raw = await guards.confinement.run(guard, prepared, () => runTool(exec, next), policy);
       const { result: filtered, notice } = /** @type {{ result: Result, notice?: string }} */ (
         await guard.filterResult(call, raw)
       );

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Guard;
 use crate::{
-    confine::{self, Findings, Mode, Needs, Planner, Report, Runner, Scan, Session, Status, Survey, Trial},
+    confine::{self, Findings, Mode, Needs, Planner, Report, Runner, Scan, Session, Status, Survey, Tightened, Trial},
     settings::Confine,
 };
 
@@ -46,18 +46,19 @@ impl Guard {
             "foregone" if scope.settings.confine == Confine::Off => json!(Report::default()),
             "foregone" => json!(runner.err().map(Report::failed)),
             "holder" => json!(runner?.holder(session)),
-            "trial" => json!(runner?.tightened(&planner.trial(&question.trial), session)),
+            "trial" => json!(runner?.tightened(planner.trial(&question.trial), session)),
             "judge" => json!(match question.findings {
                 Some(findings) => Report::judge(runner?.kind, session, findings),
                 None => Report::failed(&format!("the self-test could not run: {}", cause(&question.output))),
             }),
             "forward" => json!({ "enter": Runner::on_loopback(session), "ports": scope.settings.allow_local_ports }),
-            "tighten" if report.runner.is_none() => json!({ "runner": question.runner, "create": [] }),
+            "tighten" if report.runner.is_none() => {
+                json!(Tightened { runner: question.runner.clone(), ..Tightened::default() })
+            }
             "tighten" => {
                 let runner = runner.ok().filter(|runner| Some(runner.kind) == report.runner);
                 let runner = runner.ok_or("DSH's sandbox has changed since undo-guard tested it. Restart DSH.")?;
-                let profile = planner.profile(mode);
-                json!({ "runner": runner.tightened(&profile, session), "create": profile.create })
+                json!(runner.tightened(planner.profile(mode), session))
             }
             "status" => json!(Status::new(report, mode, &scope.settings, session)),
             "note" => json!(confine::note(needs, report, &scope.settings, question.failed, &question.output)),

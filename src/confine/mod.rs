@@ -18,7 +18,7 @@ pub use note::note;
 pub use objection::objection;
 pub use profile::{Planner, Profile, Scan};
 pub use report::{Findings, Report, Trial};
-pub use runner::{Kind, Runner};
+pub use runner::{Kind, Runner, Tightened};
 pub use session::{Account, Session, Survey};
 pub use status::Status;
 

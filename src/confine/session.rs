@@ -9,9 +9,9 @@ use crate::{
     settings::Scope,
 };
 
-/// Each is a mount, and a mount adds about 0.2 ms to every command that runs code.
-const MOST_TEMP_ENTRIES: usize = 10;
-const MOST_NEIGHBOURS: usize = 8;
+/// Each is a mount, and the time that bubblewrap takes grows with the square of their number.
+const MOST_TEMP_ENTRIES: usize = 100;
+const MOST_NEIGHBOURS: usize = 40;
 const MOST_FOLDERS_LISTED: usize = 200;
 
 /// Temp entries that the system, the host or a build tool comes back to, beside those named after the user or a cache.
@@ -25,6 +25,8 @@ pub struct Session {
     pub survey: Survey,
     /// The process whose namespaces the commands share.
     pub holder: Option<u32>,
+    /// Commands can start from mounts that were made for an earlier one.
+    pub keeps_views: bool,
     /// The machine allows no process namespace, as in a container whose `/proc` is partly covered.
     pub host_processes: bool,
     /// Where tools keep a cache that they cannot keep in its usual place.
@@ -151,11 +153,11 @@ mod tests {
     #[test]
     fn a_crowded_temp_folder_keeps_its_newest_entries_and_counts_the_rest() {
         let files = MemoryFiles::default();
-        for number in 0..30 {
+        for number in 0..120 {
             files.file(&format!("/tmp/{number}"), "");
         }
         let survey = survey(&files);
-        assert_eq!((survey.temp_entries[0].as_str(), survey.temp_entries_left_out), ("/tmp/29", 20));
+        assert_eq!((survey.temp_entries[0].as_str(), survey.temp_entries_left_out), ("/tmp/119", 20));
     }
 
     #[test]

@@ -33,10 +33,11 @@ pub struct Profile {
     pub(super) host_processes: bool,
     /// The gate knows all that the command does, or the user trusts it.
     pub(super) vouched: bool,
+    pub(super) granted: bool,
     pub(super) unset: Vec<String>,
     pub(super) set: Vec<(&'static str, String)>,
     /// Folders that have to be made before the command starts.
-    pub create: Vec<String>,
+    pub(super) create: Vec<String>,
 }
 
 /// What the checkpoint before the call found out.
@@ -89,6 +90,7 @@ impl Planner<'_> {
             // The same for every command, or a process id that one prints would mean another process to the next.
             host_processes: !settings.gate || !settings.deny_system || self.session.host_processes,
             vouched: needs.transparent || needs.granted,
+            granted: needs.granted,
             unset: self.credential_variables(),
             ..Profile::default()
         };

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Exposure::*, *};
 use crate::{
-    confine::{Account, Runner, Survey},
+    confine::{Account, Runner, Survey, Tightened},
     ports::MemoryFiles,
     settings::{Platform, Setup},
 };
@@ -33,6 +33,7 @@ impl Case {
             account: Account { name: "user".into(), uid: 1000 },
             survey: Survey { temp_entries: vec!["/tmp/draft".into()], ..Survey::default() },
             holder: Some(42),
+            keeps_views: true,
             host_processes: false,
             cache_dir: "/tmp/caches".into(),
             listeners: "tcp4 0 0 *.5432 *.* LISTEN\ntcp4 0 0 *.6379 *.* LISTEN".into(),
@@ -69,9 +70,13 @@ impl Case {
         }
     }
 
-    fn command(&self, host: &[&str]) -> String {
+    fn tightened(&self, host: &[&str]) -> Tightened {
         let host: Vec<String> = host.iter().map(|&word| word.into()).collect();
-        Runner::recognise(&host).unwrap().tightened(&self.profile(), &self.session).join(" ")
+        Runner::recognise(&host).unwrap().tightened(self.profile(), &self.session)
+    }
+
+    fn command(&self, host: &[&str]) -> String {
+        self.tightened(host).runner.join(" ")
     }
 
     fn bubblewrap(&self) -> String {
@@ -116,6 +121,33 @@ fn bubblewrap_for_code() {
         --setenv CCACHE_DIR /tmp/caches/ccache_dir
         --"#]]
     .assert_eq(&options.replace(" --", "\n--"));
+}
+
+#[test]
+fn a_view_has_the_mounts_of_the_command_and_leaves_it_the_rest() {
+    let case = Case::new(json!({})).env("REGION", "north");
+    let Tightened { runner, view, .. } = case.tightened(&BWRAP.split(' ').collect::<Vec<_>>());
+    let (runner, view) = (runner.join(" "), view.unwrap());
+    let (mounts, process) = runner.split_once(" bwrap ").unwrap().1.split_once(" --unsetenv ").unwrap();
+    assert!(view.build.join(" ").contains(&format!(" bwrap {mounts} -- ")));
+    assert_eq!(view.enter[1].join(" "), format!("--dev-bind / / --die-with-parent --unsetenv {process}"));
+    assert!(view.enter[0][2].contains(r#"--net --pid --ipc --mount="$view" --"#));
+}
+
+#[test]
+fn a_grant_or_an_option_that_is_not_known_gets_no_view() {
+    let granted = Case { needs: Needs { granted: true, ..Needs::default() }, ..Case::new(json!({})) };
+    assert!(granted.tightened(&BWRAP.split(' ').collect::<Vec<_>>()).view.is_none());
+    assert!(Case::new(json!({})).tightened(&["bwrap", "--ro-bind", "/", "/", "--unshare-uts", "--"]).view.is_none());
+}
+
+#[test]
+fn the_hooks_of_submodules_are_read_only_at_any_depth() {
+    let case = Case::new(json!({}));
+    for module in ["/ws/.git/modules/vendor/zlib", "/ws/.git/modules/vendor/zlib/modules/test"] {
+        case.files.file(&format!("{module}/HEAD"), "").dir(&format!("{module}/hooks"));
+        case.shows(&[(&format!("{module}/hooks/pre-commit"), ReadOnly), (&format!("{module}/index"), Pinned)]);
+    }
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use super::{Exposure, Layout, Planner};
 use crate::{analysis::git, paths, ports::FileKind};
 
+const MOST_MODULE_FOLDERS: usize = 200;
+
 impl Planner<'_> {
     pub(super) fn allow_writes(&self, layout: &mut Layout) {
         let Self { scope, needs, .. } = self;
@@ -10,10 +12,14 @@ impl Planner<'_> {
             layout.set(dir, Exposure::Writable);
         }
         let guards_code = scope.settings.gate && !needs.transparent;
-        let users_temp = self.session.survey.temp_entries.iter().filter(|_| guards_code);
         // A home folder or a workspace may itself lie in a temp folder.
-        for path in [&scope.home, &scope.workspace].into_iter().chain(users_temp) {
+        for path in [&scope.home, &scope.workspace] {
             self.freeze(layout, path);
+        }
+        for path in self.session.survey.temp_entries.iter().filter(|_| guards_code) {
+            if matches!(self.files.kind(path), Some(FileKind::File | FileKind::Dir)) {
+                layout.restrict(path, Exposure::ReadOnly);
+            }
         }
 
         let disposable = scope.settings.disposable_paths.iter().flatten().map(|path| scope.absolute(path));
@@ -47,6 +53,23 @@ impl Planner<'_> {
             self.freeze(layout, &paths::join(&dir, "hooks"));
             if !self.needs.configures_git {
                 self.freeze(layout, &paths::join(&dir, "config"));
+            }
+            self.freeze_submodules_hooks(layout, &paths::join(&dir, "modules"));
+        }
+    }
+
+    /// Not their config, which `git submodule update` writes anew each time that a build runs it.
+    fn freeze_submodules_hooks(&self, layout: &mut Layout, modules: &str) {
+        let mut pending = vec![modules.to_owned()];
+        for _ in 0..MOST_MODULE_FOLDERS {
+            let Some(dir) = pending.pop() else { break };
+            if self.files.kind(&paths::join(&dir, "HEAD")).is_some() {
+                self.freeze(layout, &paths::join(&dir, "hooks"));
+                pending.push(paths::join(&dir, "modules"));
+            } else {
+                let entries = self.files.list(&dir).unwrap_or_default();
+                let folders = entries.iter().filter(|entry| entry.kind == FileKind::Dir);
+                pending.extend(folders.map(|entry| paths::join(&dir, &entry.name)));
             }
         }
     }

@@ -4,6 +4,7 @@ mod bubblewrap;
 mod landlock;
 mod seatbelt;
 
+pub use bubblewrap::View;
 use serde::{Deserialize, Serialize};
 
 use super::{Profile, Session};
@@ -27,6 +28,16 @@ pub struct Runner<'a> {
     options: Vec<&'a str>,
 }
 
+#[derive(Debug, Default, Serialize)]
+pub struct Tightened {
+    /// The words to put before a command instead of the host's.
+    pub runner: Vec<String>,
+    /// A quicker way to the same sandbox.
+    pub view: Option<View>,
+    /// Folders that have to be made first.
+    pub create: Vec<String>,
+}
+
 impl<'a> Runner<'a> {
     /// `None` unless `words` are those of a runner whose options are understood well enough to add to them.
     pub fn recognise(words: &'a [String]) -> Option<Self> {
@@ -42,14 +53,14 @@ impl<'a> Runner<'a> {
         Some(Self { kind, program, options: options.to_vec() })
     }
 
-    /// The words to put before a command instead of the host's.
-    pub fn tightened(&self, profile: &Profile, session: &Session) -> Vec<String> {
+    pub fn tightened(&self, profile: Profile, session: &Session) -> Tightened {
         let words = match self.kind {
-            Kind::Bubblewrap => bubblewrap::command(self, profile, session),
-            Kind::Landlock => landlock::command(self, profile, session),
-            Kind::Seatbelt => seatbelt::command(self, profile),
+            Kind::Bubblewrap => bubblewrap::command(self, &profile, session),
+            Kind::Landlock => landlock::command(self, &profile, session),
+            Kind::Seatbelt => seatbelt::command(self, &profile),
         };
-        words.0
+        let view = (self.kind == Kind::Bubblewrap).then(|| bubblewrap::view(self, &profile, session)).flatten();
+        Tightened { runner: words.0, view, create: profile.create }
     }
 
     /// The command of a process that keeps namespaces alive for the agent's commands to share.
