@@ -66,7 +66,8 @@ pub struct WrittenText {
 impl Effect {
     /// Whether `path` is only one of the things that a wildcard in `command` happened to match.
     pub fn matched_by_wildcard(&self, command: &str, path: &str) -> bool {
-        let part = command.get(self.span.clone()).unwrap_or_default();
+        // This is asked for each operand, so searching a huge command would take quadratic time.
+        let part = command.get(self.span.clone()).filter(|part| part.len() <= 16 << 10).unwrap_or_default();
         let name = crate::paths::name(path);
         part.contains('*') && !part.contains(name.get(..4).unwrap_or(name)) && !part.contains(".git")
     }

@@ -1,4 +1,4 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Settings, SettingsError};
@@ -145,14 +145,11 @@ impl Scope {
 }
 
 fn outermost(dirs: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept: Vec<String> = Vec::new();
-    for dir in dirs {
-        if !kept.iter().any(|outer| paths::is_within(&dir, outer)) {
-            kept.retain(|inner| !paths::is_within(inner, &dir));
-            kept.push(dir);
-        }
-    }
-    kept
+    let mut dirs: Vec<String> = dirs.collect();
+    let mut unseen: FxHashSet<String> = dirs.iter().cloned().collect();
+    dirs.retain(|dir| !paths::ancestors(dir).skip(1).any(|above| unseen.contains(above)));
+    dirs.retain(|dir| unseen.remove(dir));
+    dirs
 }
 
 /// Asks for the workspace under its name in the other case. `None` if that cannot tell.

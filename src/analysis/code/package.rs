@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Arg, Commands, Context, Finding, command_line, read_source};
+use super::{Arg, Commands, Context, Finding, Found, command_line, read_source};
 use crate::paths::{self, glob};
 
 const MOST_MEMBERS: usize = 256;
@@ -20,6 +20,8 @@ struct Package {
     dir: String,
     text: String,
     manifest: Value,
+    /// Why it cannot be read, if it is too large.
+    refusal: Option<Found>,
 }
 
 /// The script `name` with `args` appended, between its `pre` and `post` scripts. `None` if no package has it.
@@ -35,6 +37,7 @@ pub fn package_script(name: &str, args: &[Arg], members: Members, context: &Cont
     };
     let mut findings = Vec::new();
     for package in &packages {
+        findings.extend(package.refusal.clone().map(Finding::from));
         for name in package.script_names().filter(|own| *own == name || glob::matches(name, own)) {
             findings.extend(package.finding(&format!("pre{name}"), &[]));
             findings.extend(package.finding(name, args));
@@ -46,8 +49,11 @@ pub fn package_script(name: &str, args: &[Arg], members: Members, context: &Cont
 
 impl Package {
     fn read(dir: &str, context: &Context) -> Option<Self> {
-        let text = read_source(&paths::join(dir, "package.json"), context.files).ok()?;
-        Some(Self { dir: dir.into(), manifest: serde_json::from_str(&text).ok()?, text })
+        let (text, refusal) = match read_source(&paths::join(dir, "package.json"), context.files) {
+            Ok(text) => (text, None),
+            Err(refusal) => ("{}".into(), Some(refusal)),
+        };
+        Some(Self { dir: dir.into(), manifest: serde_json::from_str(&text).ok()?, text, refusal })
     }
 
     fn script_names(&self) -> impl Iterator<Item = &String> {

@@ -26,12 +26,14 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn path(&self, key: &str) -> Result<&'a str, String> {
-        let path = self.text(key)?;
-        let is_valid = !path.trim().is_empty() && path.len() <= LONGEST_PATH && !path.contains('\0');
-        if is_valid {
-            Ok(path)
-        } else {
-            Err(format!("`{key}` must be a path of 1 to {LONGEST_PATH} bytes with no NUL"))
+        self.text(key)?;
+        self.optional_path(key)?.filter(|path| !path.trim().is_empty()).ok_or_else(|| bad_path(key))
+    }
+
+    pub fn optional_path(&self, key: &str) -> Result<Option<&'a str>, String> {
+        match self.optional_text(key)? {
+            Some(path) if path.len() > LONGEST_PATH || path.contains('\0') => Err(bad_path(key)),
+            path => Ok(path),
         }
     }
 
@@ -70,6 +72,10 @@ impl<'a> Arguments<'a> {
             .map(|value| read(value).ok_or_else(|| wrong(value)))
             .transpose()
     }
+}
+
+fn bad_path(key: &str) -> String {
+    format!("`{key}` must be a path of 1 to {LONGEST_PATH} bytes with no NUL")
 }
 
 fn could_be_path(text: &str) -> bool {

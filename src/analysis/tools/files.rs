@@ -31,7 +31,7 @@ impl Tool<'_> {
     }
 
     pub(super) fn search(&self, access: Access, selector: Option<&str>) -> Result<Effects, String> {
-        let (named, real) = self.kernel_path(self.arguments.optional_text("path")?.unwrap_or("."));
+        let (named, real) = self.kernel_path(self.arguments.optional_path("path")?.unwrap_or("."));
         let selectors = selector.filter(|selector| !selector.starts_with('!')).map(alternatives).unwrap_or_default();
         let selected = selectors.iter().map(|selector| {
             let mut names: Vec<&str> = selector.split('/').collect();

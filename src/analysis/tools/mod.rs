@@ -67,7 +67,7 @@ impl Tool<'_> {
     fn bash(&self, shell: Option<&ShellState>) -> Result<Effects, String> {
         let command = self.arguments.text("command")?;
         // The persistent shell takes no `workdir`, and stays where it is if given one.
-        let dir = match self.arguments.optional_text("workdir")?.filter(|_| shell.is_none()) {
+        let dir = match self.arguments.optional_path("workdir")?.filter(|_| shell.is_none()) {
             Some(dir) if dir.starts_with('/') && dir.contains("..") => self.kernel_path(dir).1,
             Some(dir) => paths::join(&self.scope.workspace, dir),
             None => self.scope.workspace.clone(),

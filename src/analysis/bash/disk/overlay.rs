@@ -116,7 +116,7 @@ impl<'a> Overlay<'a> {
             Found::Made(node) => node.clone(),
             _ => Node::Copy(self.original(from)),
         };
-        if !matches!(node, Node::Text { .. }) {
+        if !matches!(node, Node::Text { .. }) && self.kind(from) != Some(FileKind::File) {
             self.add_work(self.made.len());
             let inside =
                 |(path, node): (&String, &Node)| Some((paths::join(to, paths::relative(path, from)?), node.clone()));

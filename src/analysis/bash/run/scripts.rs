@@ -95,7 +95,9 @@ impl Interpreter<'_> {
             let code = self.disk.written(&path).map(Rc::from).or_else(|| self.input_text());
             return self.evaluate(code.as_deref().unwrap_or(&ANY.to_string()), state);
         }
-        let text = if self.is_running(&path) { None } else { self.disk.text(&path, MOST_BYTES) };
+        // A project's script is read up to the limit. With one byte more, the parser refuses any other.
+        let text =
+            if self.is_running(&path) { None } else { self.disk.text(&path, MOST_BYTES + usize::from(!lenient)) };
         let Some(text) = text.filter(|text| !text.contains('\0')) else {
             let is_unseen = self.is_own(&path) && (self.disk_is_stale || self.disk.lacks(&self.scope.workspace));
             if is_unseen && !self.is_running(&path) {

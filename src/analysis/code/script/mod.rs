@@ -91,7 +91,7 @@ pub(super) fn scan(language: Language, entry: Entry, args: &[Arg], context: &Con
         scan.invoke(&function, &Arguments::default());
     }
     if scan.work_budget == 0 {
-        let what = "the code is too large or too deeply nested to be read before it runs";
+        let what = format!("the code is nested deeper than {MOST_DEPTH} levels, or takes too much work to read");
         scan.findings.push(Found::Action(Action::unknown(Doubt::Limit, what)).into());
     }
     scan.findings
