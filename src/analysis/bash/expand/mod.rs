@@ -2,6 +2,7 @@
 
 mod assignments;
 mod braces;
+mod choices;
 mod fields;
 mod operators;
 mod parameters;

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, rc::Rc};
 
 use super::{
-    braces,
+    braces, choices,
     fields::{Fields, Piece},
     operators,
 };
@@ -11,7 +11,7 @@ use crate::{
     analysis::bash::{
         interpreter::{Input, Interpreter},
         values::{
-            Field, State,
+            Field, Flow, State,
             holes::{self, ANY, NAME},
         },
     },
@@ -159,7 +159,7 @@ impl Interpreter<'_> {
             Expansion::Parameter(parameter) => return self.push_parameter(parameter, quoted, state, fields),
             Expansion::Command(list) => self.substitute(list, state),
             Expansion::Backquoted(text) => {
-                self.in_copy(state, true, &mut |this, state| this.source_text(text, None, vec![state]))
+                self.substitution(state, &mut |this, state| this.source_text(text, None, vec![state]))
             }
             Expansion::Arithmetic(expression) => {
                 self.arithmetic(expression, state);
@@ -183,8 +183,21 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Bash turns `set -e` off in a substitution.
+    fn substitution(&mut self, state: &mut State, inner: &mut dyn FnMut(&mut Self, State) -> Flow) -> String {
+        self.in_copy(state, true, &mut |this, mut state| {
+            if state.has_option("errexit") && !state.has_option("inherit_errexit") {
+                state.set_option("errexit", false);
+            }
+            inner(this, state)
+        })
+    }
+
     fn substitute(&mut self, list: &[Item], state: &mut State) -> String {
-        let printed = self.in_copy(state, true, &mut |this, state| this.list(list, vec![state]));
+        if let Some(choice) = choices::take_choice(list, state) {
+            return choice;
+        }
+        let printed = self.substitution(state, &mut |this, state| this.list(list, vec![state]));
         // `$(<file)` is the file's text.
         let only_reads = matches!(list, [item] if matches!(&item.command.kind, Kind::Simple { words, .. } if words.is_empty())
             && item.command.redirects.iter().any(|redirect| matches!(redirect.operator, Operator::Read)));

@@ -153,15 +153,17 @@ impl Interpreter<'_> {
     }
 
     /// It may change the frame, which its caller puts back.
-    fn command(&mut self, command: &Command, mut state: State) -> Flow {
+    fn command(&mut self, command: &Command, state: State) -> Flow {
         if !self.spend(COMMAND_WORK + state.variables.len() / 8) {
             return vec![state];
         }
         self.point_at(&command.span);
         if let Kind::Simple { assignments, words } = &command.kind {
-            let fields = self.command_fields(words, &mut state);
-            return self.redirected(&command.redirects, state, &mut |this, state| {
-                this.simple(assignments, words, &fields, state)
+            return self.for_each_choice(words.iter().chain(assignments), state, &mut |this, mut state| {
+                let fields = this.command_fields(words, &mut state);
+                this.redirected(&command.redirects, state, &mut |this, state| {
+                    this.simple(assignments, words, &fields, state)
+                })
             });
         }
         self.redirected(&command.redirects, state, &mut |this, state| {
