@@ -51,6 +51,9 @@ impl Policy<'_> {
 
         let gated = settings.gate && !grants::lists_tool(&settings.extra_allow_tools, &call.tool);
         grants::adopt_allowed_programs(self.scope, effects);
+        if gated {
+            gate::narrow_to_workspace(self, effects);
+        }
         let mut objections = gate::check(self, call, effects);
         let mut grant = Grant::None;
         if !gated {

@@ -1,8 +1,10 @@
 //! The gate: objects to whatever could not be undone.
 
+mod subfolder;
 mod writes;
 
 use serde::{Deserialize, Serialize};
+pub(super) use subfolder::narrow_to_workspace;
 pub(super) use writes::is_sink;
 
 use super::{Objection, Policy, Rule, objection::quote};
@@ -27,7 +29,12 @@ pub(super) fn check(policy: &Policy, call: &Call, effects: &Effects) -> Vec<Obje
         let settings = &policy.scope.settings;
         match &effect.action {
             Action::Read { .. } | Action::Git(_) => None,
-            Action::Write { place, change } => writes.write(effect, place, *change),
+            Action::Write { place, change } => writes.write(effect, place, *change).map(|objection| {
+                match subfolder::subcommand_beyond(policy, effects, effect) {
+                    Some(_) => objection.advise(subfolder::ADVICE),
+                    None => objection,
+                }
+            }),
             Action::RunCode { dir } => writes.code(dir),
             Action::Network(connection) if settings.deny_network => connect(policy, effect, connection),
             Action::System { what } if settings.deny_system => Some(Objection::new(

@@ -11,9 +11,17 @@ use crate::{
 const SOUGHT_NAMES: &[&str] =
     &[".env", ".env.local", ".npmrc", ".netrc", ".pgpass", ".git-credentials", "id_rsa", "id_ed25519"];
 
+const WITHOUT_THE_SCRIPT: &str =
+    "Read that script, and run the commands that you need from it directly, with stand-in values in variables.";
+
 pub fn check(policy: &Policy, call: &Call, effects: &Effects) -> Option<Objection> {
     effects.list.iter().find_map(|effect| {
+        let is_in_script = effect.source.as_ref().is_some_and(|source| source.file.is_some());
         let objection = match &effect.action {
+            Action::Read { place, access: Access::Load } if is_in_script => {
+                let objection = read(policy, place, Access::Load).filter(|_| !is_masked(policy, call, effects, place));
+                objection.map(|objection| objection.advise(WITHOUT_THE_SCRIPT))
+            }
             Action::Read { place, access } => read(policy, place, *access),
             Action::Write { place, change } => write(policy, call, effect, place, *change),
             Action::Unknown { doubt: Doubt::Program, .. } => operands(policy, &effects.steps.get(effect.step?)?.words),
@@ -21,6 +29,17 @@ pub fn check(policy: &Policy, call: &Call, effects: &Effects) -> Option<Objectio
         };
         Some(objection?.at(effect))
     })
+}
+
+/// Whether the sandbox is sure to keep this dotenv file shut. The code then does as it does where there is none.
+/// A persistent shell has only the masks that it started with, and those of deeper folders may be left out.
+fn is_masked(policy: &Policy, call: &Call, effects: &Effects, place: &Place) -> bool {
+    let Place::Path { real, .. } = place else { return false };
+    policy.proven.masks
+        && call.shell.is_none()
+        && effects.runs_code()
+        && paths::parent(real) == Some(&policy.scope.workspace)
+        && paths::name(real).contains(".env")
 }
 
 fn read(policy: &Policy, place: &Place, access: Access) -> Option<Objection> {

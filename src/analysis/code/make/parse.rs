@@ -3,7 +3,7 @@
 use super::{HOLE, Line, MOST_PATTERNS, Makefile, Rule, Variable, expand};
 use crate::{
     analysis::code::{Finding, Found, Target, read_source},
-    effects::Access,
+    effects::{Access, Source},
     paths,
 };
 
@@ -78,7 +78,9 @@ impl Makefile<'_> {
     fn include(&mut self, name: &str) {
         let path = paths::join(&self.dir, name);
         if self.files_read < MOST_FILES && self.context.files.kind(&path).is_some() {
-            self.findings.push(Finding::from(Found::Read(Target::Path(path), Access::Load)));
+            let Line { file, number, text } = &self.line;
+            let source = Source { file: Some(file.to_string()), line: *number, excerpt: text.clone(), scanned: false };
+            self.findings.push(Finding { what: Found::Read(Target::Path(path), Access::Load), source: Some(source) });
             self.read(name);
         }
     }
