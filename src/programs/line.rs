@@ -116,8 +116,12 @@ impl<'a> Line<'a> {
             return is_flag;
         }
         if name.starts_with("--") {
-            let may_be_shortened = matches!(syntax, Some(Syntax::Gnu | Syntax::Tar)) && self.roles_of(name).is_none();
-            let long = may_be_shortened.then(|| self.program.long_flag(name)).flatten();
+            let owner = match syntax {
+                Some(Syntax::Gnu | Syntax::Tar) => Some(self.program),
+                Some(Syntax::Leading) => self.subcommands.first().map(|&(_, subcommand)| subcommand),
+                _ => None,
+            };
+            let long = owner.filter(|_| self.roles_of(name).is_none()).and_then(|owner| owner.long_flag(name));
             self.add_flag(long.filter(|_| name.len() > 2).unwrap_or(name), attached);
         } else if name.len() > 2 && self.roles_of(name).is_some() {
             self.add_flag(name, attached);

@@ -1,7 +1,7 @@
 //! Tells a query of a database file from a change to it.
 
-use super::{Arg, Use, Value};
-use crate::effects::{Access, Change};
+use super::{Arg, Use, Value, address};
+use crate::effects::{Access, Change, Purpose};
 
 const CHANGES: &str = "insert update delete create drop alter reindex analyze vacuum .import .restore .read";
 /// These reach files other than the database.
@@ -25,6 +25,7 @@ pub fn uses(database: Value, statements: &[Value], args: &[Arg], stdin: Option<&
         } else if let Some(command) = argument_of(&SHELLS) {
             uses.push(Use::Shell { text: vec![command], args: 0..0 });
         } else {
+            uses.extend(uses_of_literals(statement, arg.text));
             texts.push(arg);
         }
     }
@@ -48,10 +49,32 @@ pub fn uses(database: Value, statements: &[Value], args: &[Arg], stdin: Option<&
 /// A query whose end is only known at run time is taken to stay a query.
 fn may_change(sql: &Arg) -> bool {
     let sets_pragma = |statement: &str| uses_any(statement, "pragma") && statement.contains('=');
-    (!sql.complete && sql.text.trim().is_empty())
-        || uses_any(sql.text, CHANGES)
-        || (uses_any(sql.text, "replace") && uses_any(sql.text, "into"))
-        || sql.text.split(';').any(sets_pragma)
+    (!sql.complete && sql.text.trim().is_empty()) || changes_database(sql.text) || sql.text.split(';').any(sets_pragma)
+}
+
+/// Whether the statements change rows or tables.
+pub fn changes_database(sql: &str) -> bool {
+    uses_any(sql, CHANGES) || (uses_any(sql, "replace") && uses_any(sql, "into"))
+}
+
+/// The files that statements write by name, and what DuckDB fetches.
+fn uses_of_literals(statement: Value, sql: &str) -> Vec<Use> {
+    let mut uses = Vec::new();
+    let pieces: Vec<&str> = sql.split('\'').collect();
+    let mut at = 0;
+    for pair in pieces.chunks_exact(2) {
+        let (code, literal) = (pair[0].trim_end_matches([' ', '(', '[']).to_ascii_lowercase(), pair[1]);
+        at += pair[0].len() + 1;
+        let word = code.rsplit([' ', '\n', ')']).next().unwrap_or_default();
+        if literal.contains("://") && (matches!(word, "from" | "join" | "to" | "attach") || word.starts_with("read_")) {
+            uses.push(address::anywhere(Purpose::Request));
+        } else if matches!(word, "into" | "to") && literal.starts_with('/') && !code.ends_with("similar to") {
+            // A value runs to the end of its word, so only the file's folder is right, and that has to be saved.
+            uses.extend([Use::WriteBeside(statement.after(at)), Use::RunsCode]);
+        }
+        at += literal.len() + 1;
+    }
+    uses
 }
 
 /// Whether one of the keywords stands outside the string literals.

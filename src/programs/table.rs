@@ -37,6 +37,9 @@ pub struct Flags {
 const SYSTEM_FOLDERS: [&str; 7] =
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/opt/local/bin"];
 
+/// Names that follow a convention, and the entries that stand for all such programs.
+const FAMILIES: [&str; 7] = ["*lint", "*-linter", "*fmt", "*-format", "*-formatter", "protoc-gen-*", "cargo-*"];
+
 /// The entry that a command's first word names.
 pub struct Named {
     pub entry: &'static Entry,
@@ -97,6 +100,11 @@ pub fn named(word: &str) -> Option<Named> {
     }
     let installed = holds_installed_programs(folder).then(|| on_search_path(name)).flatten();
     installed.or_else(|| entry(&format!("./{name}"))).map(|entry| Named { entry, private_copy: true })
+}
+
+/// The entry for a program that has none of its own, but whose name says what kind of tool it is.
+pub fn family_of(name: &str) -> Option<&'static str> {
+    FAMILIES.into_iter().find(|family| wildcard_matches(family, name))
 }
 
 /// Also finds `python3.12`, `gcc-13`, `gsed` and `arm-none-eabi-gcc`.

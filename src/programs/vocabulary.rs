@@ -150,7 +150,8 @@ pub enum Syntax {
     Tar,
     /// `-name` is one flag.
     Words,
-    /// The program's own flags come before the subcommand, and mean nothing after it.
+    /// The program's own flags come before the subcommand, and mean nothing after it. The subcommand's long flags
+    /// may be shortened.
     Leading,
     Find,
 }
@@ -165,6 +166,8 @@ pub enum Language {
     Ruby,
     Perl,
     Php,
+    Go,
+    Lua,
     Sed,
     Awk,
 }

@@ -99,6 +99,26 @@ fn a_subfolder_keeps_to_itself() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn in_a_sandbox_a_subfolder_may_stash_and_merge() {
+    let mut gate = repository_at("/repo", "/repo/app", Value::Null);
+    assert!(gate.bash("git stash").reason.contains("git stash push -- ."));
+    gate.proven.masks = true;
+    gate.allows(&["git stash && git stash pop", "git merge topic", "git rebase main", "git reset --hard"]);
+    assert_eq!(changes(&gate, "git stash"), changes(&gate, "git stash push -- ."));
+    gate.denies(
+        "write-outside",
+        &["git checkout main", "git -C .. clean -fd", "git stash; rm -r ../*", "git -C /a stash"],
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_empty_git_folder_is_no_repository() {
+    let gate = repository_at("/repo", "/repo/app", Value::Null);
+    gate.files.dir("/repo/app/.git");
+    gate.denies("write-outside", &["git reset --hard"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn other_repositories_and_work_trees() {
     let gate = repository();
     gate.files.file("/ws/.git/worktrees/old/gitdir", "/home/user/old/.git\n");
@@ -225,4 +245,39 @@ fn the_git_guard_tells_listing_from_changing() {
         &["git add .", "git ci", "git save", "git -C /ws switch main", "git branch new", "git update-ref a b"],
     );
     gate.denies("git-guard", &["git branch \"$name\"", "python3 -c \"import os; os.system('git commit -m x')\""]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_git_guard_sees_tools_and_libraries_that_commit() {
+    let gate = repository_at("/ws", "/ws", json!({ "gitGuard": { "enabled": true } }));
+    gate.denies(
+        "git-guard",
+        &[
+            "npm version patch",
+            "yarn version --minor",
+            "npx standard-version",
+            "cz bump",
+            "jj commit -m x",
+            "git branch --del topic -a",
+            "python -c 'import git; git.Repo().index.commit(\"x\")'",
+            "python -c 'from git import Repo; r = Repo(\".\"); r.git.cherry_pick(\"abc\")'",
+            "node -e 'require(\"simple-git\").simpleGit().raw([\"status\"]).commit(\"x\")'",
+        ],
+    );
+    gate.allows(&[
+        "npm version",
+        "npm version patch --no-git-tag-version",
+        "jj log",
+        "python -c 'import git; r = git.Repo(); print(r.git.log(\"-1\"), r.head.commit.hexsha, r.index.diff(None))'",
+        "node -e 'require(\"simple-git\")().status()'",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn variables_that_move_settings_and_templates() {
+    let gate = repository();
+    gate.files.file("/tmp/xdg/git/config", "[alias]\nup = push\n");
+    gate.denies("remote-git", &["XDG_CONFIG_HOME=/tmp/xdg git up", "GIT_CONFIG_SYSTEM=/tmp/xdg/git/config git up"]);
+    gate.denies("write-outside", &["GIT_CONFIG=~/.gitconfig git config user.name Bot"]);
+    gate.denies("tamper", &["GIT_TEMPLATE_DIR=/tmp/hooks git init"]);
 }

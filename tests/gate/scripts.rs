@@ -17,6 +17,8 @@ const NODE: Interpreter = Interpreter("node", "ts");
 const RUBY: Interpreter = Interpreter("ruby", "rb");
 const PERL: Interpreter = Interpreter("perl", "pl");
 const PHP: Interpreter = Interpreter("php", "php");
+const LUA: Interpreter = Interpreter("lua", "lua");
+const GO: Interpreter = Interpreter("go run", "go");
 
 impl Interpreter {
     /// `rule` is empty for code that is allowed.
@@ -467,4 +469,82 @@ fn sed_and_awk() {
         "awk '{ if (n++ > 1 || $2 < 3) print > \"/dev/stderr\"; print > $1 \".txt\" }' f",
         "awk '{ print $2 / 3 | \"sort -n\" } END { \"date\" | getline now }' f",
     ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn clients_of_services() {
+    PYTHON.judges(
+        "network",
+        &[
+            "from openai import OpenAI\nOpenAI().models.list()",
+            "from github import Github\nGithub().get_repo('a/b')",
+            "from google.cloud import storage\nstorage.Client().list_buckets()",
+            "from sqlalchemy import create_engine\ncreate_engine('postgresql://db/app').connect()",
+            "from transformers import AutoModel\nAutoModel.from_pretrained('org/model')",
+        ],
+    );
+    PYTHON.judges(
+        "",
+        &[
+            "from openai import OpenAI\nprint(OpenAI().base_url)",
+            "from sqlalchemy import create_engine\nprint(create_engine('postgresql://db/app').dialect)",
+            "from sqlalchemy import create_engine\ncreate_engine('sqlite://').connect()",
+            "from transformers import AutoModel\nAutoModel.from_pretrained('./model')",
+            "from datasets import load_dataset\nload_dataset('csv', data_files='a.csv')",
+        ],
+    );
+    NODE.judges(
+        "network",
+        &[
+            "import Anthropic from '@anthropic-ai/sdk';\nawait new Anthropic().models.list()",
+            "const { Octokit } = require('@octokit/rest');\nnew Octokit().rest.repos.get({})",
+            "import { createClient } from '@supabase/supabase-js';\ncreateClient(url, key).from('a').select()",
+            "const Redis = require('ioredis');\nnew Redis().flushall()",
+        ],
+    );
+    NODE.judges("", &["import Stripe from 'stripe';\nnew Stripe(key).webhooks.constructEvent(body)"]);
+    RUBY.judges("network", &["Octokit::Client.new.user", "Redis.new.flushall"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn changes_to_an_sqlite_file() {
+    PYTHON.judges(
+        "write-outside",
+        &["import sqlite3\nc = sqlite3.connect('/srv/a.db').cursor()\nc.execute('DELETE FROM a')"],
+    );
+    PYTHON.judges(
+        "",
+        &["import sqlite3\na, b = 1, 2\nold = sqlite3.connect('/srv/a.db')\nnew = sqlite3.connect(':memory:')\n\
+         new.execute('CREATE TABLE a (b)')\nold.execute(\"SELECT * FROM a WHERE b = 'delete'\").fetchall()"],
+    );
+    NODE.judges(
+        "write-outside",
+        &["const Db = require('better-sqlite3');\nnew Db('/srv/a.db').prepare('DROP TABLE a').run()"],
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn go_and_lua() {
+    let main = |body: &str| format!("package main\n\nimport (\n\t\"net/http\"\n)\n\nfunc main() {{\n\t{body}\n}}\n");
+    GO.judges(
+        "network",
+        &[
+            &main("resp, err := http.Get(\"https://example.com\")"),
+            &main("client := &http.Client{Timeout: 5}\n\tif _, err := client.Get(url); err != nil {\n\t}"),
+            &main("conn, _ := net.Dial(\"tcp\", \"example.com:80\")"),
+        ],
+    );
+    GO.judges("write-outside", &[&main("home, _ := os.UserHomeDir()\n\tos.RemoveAll(filepath.Join(home, `notes`))")]);
+    GO.judges("remote-git", &[&main("exec.Command(\"git\", \"push\").Run()")]);
+    GO.judges(
+        "",
+        &[
+            &main("// http.Get(\"https://example.com\")\n\tfmt.Println(`os.Remove(\"/etc/a\")`, '\"')"),
+            &main("server := httptest.NewServer(nil)\n\thttp.Get(server.URL)"),
+            &main("dir, err := os.MkdirTemp(\"\", \"a\")\n\tdefer os.RemoveAll(dir)"),
+        ],
+    );
+    LUA.judges("network", &["local http = require 'socket.http'\nhttp.request('http://example.com')"]);
+    LUA.judges("write-outside", &["local path = os.getenv('HOME') .. '/a'\nio.open(path, 'w'):write('a')"]);
+    LUA.judges("", &["-- os.remove('/etc/a')\n--[[\nos.execute('git push')\n]]\nio.open('/etc/hosts'):read('a')"]);
 }

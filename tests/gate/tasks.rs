@@ -114,3 +114,29 @@ fn just_recipes() {
         gate.denies("write-outside", &["just clean /opt/x"]).denies("network", &["just deploy", "just d"]);
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_version_bump_runs_its_scripts() {
+    let gate = Gate::new();
+    gate.files.file("/ws/package.json", r#"{ "scripts": { "postversion": "git push --tags" } }"#);
+    gate.denies("remote-git", &["npm version patch"]).allows(&["npm version"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_task_may_try_to_load_a_dotenv_file_that_is_masked() {
+    let files = |gate: &Gate| {
+        gate.files.file("/ws/.env", "A=1\n").file("/ws/deep/.env", "A=1\n");
+        gate.files.file("/ws/Makefile", "-include .env\ntest:\n\tpytest\nshow:\n\tcat .env\n");
+        gate.files.file("/ws/deep/Makefile", "-include .env\ntest:\n\tpytest\n");
+    };
+    let mut gate = Gate::new();
+    files(&gate);
+    let reason = gate.bash("make test").reason;
+    assert!(reason.contains("line 1 of /ws/Makefile: `-include .env`") && reason.contains("directly"), "{reason}");
+    gate.proven.masks = true;
+    gate.allows(&["make test"]).denies("hidden-path", &["make show", "source .env; make test", "make -C deep test"]);
+
+    let gate = Gate::configured(json!({ "programsMayRead": [".env"] }));
+    files(&gate);
+    gate.allows(&["make test"]);
+}

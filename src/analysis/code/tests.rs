@@ -10,12 +10,14 @@ use serde_json::Value;
 use super::*;
 use crate::{analysis::git, ports::MemoryFiles, settings::Scope};
 
-const LANGUAGES: [Language; 7] = [
+const LANGUAGES: [Language; 9] = [
     Language::Python,
     Language::JavaScript,
     Language::Ruby,
     Language::Perl,
     Language::Php,
+    Language::Go,
+    Language::Lua,
     Language::Sed,
     Language::Awk,
 ];

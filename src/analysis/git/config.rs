@@ -42,11 +42,13 @@ impl<'a> Run<'a> {
         self.config.get_or_init(|| {
             let Context { scope, files, .. } = *self.context;
             let mut config = Config::default();
-            let xdg = scope.absolute("~/.config/git/config");
+            let xdg = self.given_path("", "XDG_CONFIG_HOME").flatten().or(scope.env.get("XDG_CONFIG_HOME").cloned());
+            let xdg = paths::join(&xdg.unwrap_or_else(|| scope.absolute("~/.config")), "git/config");
+            let system = self.given_path("", "GIT_CONFIG_SYSTEM").flatten().unwrap_or("/etc/gitconfig".into());
             let own = self.repository().into_iter().flat_map(|found| {
                 [paths::join(&found.common_dir, "config"), paths::join(&found.git_dir, "config.worktree")]
             });
-            for path in ["/etc/gitconfig".into(), xdg].into_iter().chain(self.global_file()).chain(own) {
+            for path in [system, xdg].into_iter().chain(self.global_file()).chain(own) {
                 config.read(&path, scope, files);
             }
             for (key, value) in self.overrides().into_iter().filter(|(_, value)| value.complete) {

@@ -76,7 +76,8 @@ impl Run<'_> {
             self.stores(&key, value);
         }
         let template = self.flag_values("--template", false).last().map(|dir| self.arg(dir));
-        if template.is_some_and(|dir| dir != Arg::known("") && dir.text != "/dev/null") {
+        let from_variable = || Some(self.context.exported("GIT_TEMPLATE_DIR")?.map_or(Arg::starting(""), Arg::known));
+        if template.or_else(from_variable).is_some_and(|dir| dir != Arg::known("") && dir.text != "/dev/null") {
             self.act(Action::Tamper { what: format!("{} --template", self.name()) });
         }
     }
@@ -97,7 +98,10 @@ impl Run<'_> {
             Some(file) => self.write(file, Change::InPlace),
             None if self.has_flag("--system") => self.global_change(Some("/etc/gitconfig".into())),
             None if self.has_flag("--global") => self.global_change(self.global_file()),
-            None => self.changes_git_dirs(),
+            None => match self.given_path("", "GIT_CONFIG") {
+                Some(file) => self.write_to(file.map(Target::Path), Change::InPlace),
+                None => self.changes_git_dirs(),
+            },
         }
         let asks = |action: &str| self.subcommand_at(1) == action || self.has_flag(&format!("--{action}"));
         let operand = |index: usize| self.invocation.operands.get(index).map(|&operand| self.arg(operand));

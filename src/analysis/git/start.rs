@@ -76,8 +76,16 @@ impl Run<'_> {
         let is_overridden = self.given_path("--work-tree", "GIT_WORK_TREE").is_some() || repository.is_linked();
         match self.config().get("core.worktree").filter(|_| !is_overridden) {
             Some(path) => Some(real(&repository.git_dir, path, self.context.scope, self.context.files)),
-            None => self.work_tree(),
+            None if is_overridden => self.work_tree(),
+            None => self.enclosing_work_tree(repository).or_else(|| self.work_tree()),
         }
+    }
+
+    /// Git passes over an empty `.git` folder, and takes the repository around it.
+    fn enclosing_work_tree(&self, repository: &Repository) -> Option<String> {
+        let Context { scope, files, .. } = *self.context;
+        files.list(&repository.git_dir).filter(Vec::is_empty)?;
+        Some(Repository::discover(paths::parent(&repository.work_tree)?, scope, files)?.work_tree)
     }
 
     /// The real path that git's flag or variable gives: `Some(None)` if it is only known at run time.

@@ -201,3 +201,39 @@ fn clients_that_may_connect_still_read_and_write() {
         .allows(&["psql -h localhost"])
         .denies("local-network", &["psql -h localhost -p 5433", "mysql -h localhost"]);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn each_program_that_a_substitution_may_pick_counts() {
+    let gate = Gate::new();
+    gate.allows(&[
+        "PY=$(command -v python3 || command -v python); \"$PY\" -m pytest",
+        "$(command -v gsed || command -v sed) -i s/a/b/ a.txt",
+        "\"$(which python3 2>/dev/null || echo python)\" gen.py",
+        "PY=$([ -x .venv/bin/python ] && echo .venv/bin/python || echo python3); $PY -m pytest",
+        "G=$(command -v rg >/dev/null && echo rg || echo grep); $G old src",
+        "T=$(command -v gtimeout || command -v timeout || true); ${T:+$T 30} npm test",
+        "rm -rf \"$([ -d out ] && echo /ws/out || echo /tmp/out)\"",
+    ]);
+    gate.denies("network", &["$(command -v cat || command -v curl) example.com"]);
+    gate.denies("write-outside", &["A=$(command -v cat || which rm); $A ~/a", "rm $(test -f a && echo a || echo ~/a)"]);
+    gate.denies("hidden-path", &["$(command -v ls || command -v cat) .env"]);
+    gate.denies("dynamic-command", &["$(command -v ls || cat name.txt) src"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_substitution_carries_on_after_a_failure() {
+    let gate = Gate::new();
+    gate.files.dir("/ws");
+    gate.denies("write-outside", &["set -e; cd ~; x=$(cd /tmp/missing; rm notes.txt)"]);
+    gate.allows(&["set -e; shopt -s inherit_errexit; cd ~; x=$(cd /tmp/missing; rm notes.txt)"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_flag_for_results_is_taken_at_its_word() {
+    let gate = Gate::new();
+    gate.denies(
+        "write-outside",
+        &["ctest --output-junit ~/r.xml", "./run --out_dir=../a", "gs -sOutputFile=/srv/a.pdf"],
+    );
+    gate.allows(&["./run --expected-output /etc/hosts", "npm run build -w web -- --outDir ../dist"]);
+}

@@ -80,11 +80,28 @@ impl Interpreter<'_> {
         match lookup {
             _ if name.exact().is_none() => self.doubt(Doubt::Dynamic, &name.shown()),
             _ if name.text.is_empty() => {}
-            Lookup::Path if !state.has_option(UNSEEN_FUNCTIONS) => self.doubt(Doubt::Program, &name.text),
+            Lookup::Path if !state.has_option(UNSEEN_FUNCTIONS) => return self.launch_unknown(fields, state),
             Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => self.install(state),
             _ => self.run_opaque(&fields[1..], state),
         }
         None
+    }
+
+    /// The host's `PATH` may lead into the project, as with an active virtualenv. Or the name may tell the kind.
+    fn launch_unknown(&mut self, fields: &[Field], state: &State) -> Option<String> {
+        let name = &fields[0].text;
+        let dirs = self.scope.env.get("PATH").filter(|_| state.get("PATH").is_none());
+        let dirs = dirs.into_iter().flat_map(|dirs| dirs.split(':'));
+        let mut own =
+            dirs.filter(|dir| self.scope.contains(&self.scope.workspace, dir)).map(|dir| paths::join(dir, name));
+        if let Some(file) = own.find(|file| !self.scope.covers_home() && self.disk.stat(file).is_some()) {
+            return self.execute(&Field::new(file), fields, state);
+        }
+        let Some(family) = programs::family_of(name) else {
+            self.doubt(Doubt::Program, name);
+            return None;
+        };
+        self.launch_listed(&[&[Field::new(family)], &fields[1..]].concat(), state)
     }
 
     fn is_installed(&self, name: &str, state: &State) -> bool {

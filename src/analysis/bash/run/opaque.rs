@@ -12,8 +12,9 @@ use crate::{
     programs,
 };
 
-const OUTPUT_FLAGS: [&str; 7] =
-    ["--out", "--output", "--outfile", "--outdir", "--out-dir", "--output-dir", "--output-file"];
+/// How the names of flags for a program's results begin or end, in lower case and without dashes.
+const OUTPUT_STARTS: [&str; 7] = ["out", "soutput", "doutput", "dest", "exportfile", "distpath", "saveto"];
+const OUTPUT_ENDS: [&str; 7] = ["outdir", "output", "outputdir", "outputfile", "profdir", "reportpath", "reportfile"];
 
 impl Interpreter<'_> {
     pub(super) fn run_opaque(&mut self, arguments: &[Field], state: &State) {
@@ -24,13 +25,13 @@ impl Interpreter<'_> {
 
     /// A program that is given `--output ~/report.html` is taken at its word.
     pub(super) fn write_outputs(&mut self, arguments: &[Field], state: &State) {
-        for (index, word) in arguments.iter().enumerate() {
+        for (index, word) in arguments.iter().enumerate().filter(|(_, word)| word.text.starts_with('-')) {
             let (flag, path) = match word.text.split_once('=') {
                 Some((flag, path)) => (flag, Some(path)),
                 None => (&*word.text, arguments.get(index + 1).and_then(Field::exact)),
             };
             let leads_out = |path: &&str| holes::is_exact(path) && !holes::stays_below(path);
-            if let Some(path) = path.filter(|path| OUTPUT_FLAGS.contains(&flag) && leads_out(path)) {
+            if let Some(path) = path.filter(|path| leads_out(path) && is_output_flag(flag)) {
                 self.write(&Field::new(path), Change::Tree, state);
             }
         }
@@ -90,4 +91,11 @@ impl Interpreter<'_> {
 
 pub(super) fn is_web_address(text: &str) -> bool {
     text.starts_with("http://") || text.starts_with("https://")
+}
+
+fn is_output_flag(flag: &str) -> bool {
+    let name = flag.replace(['-', '_'], "").to_ascii_lowercase();
+    // `--expected-output` names a file to compare with.
+    OUTPUT_STARTS.iter().any(|start| name.starts_with(start))
+        || OUTPUT_ENDS.iter().any(|end| name.ends_with(end)) && !name.starts_with("expect")
 }

@@ -14,7 +14,7 @@ use crate::{
     },
     effects::{Access, Action, Change, Doubt, Place, Purpose},
     paths::Follow,
-    programs::{Language, Use, Value},
+    programs::{Arg, Language, Use, Value},
     shell,
 };
 
@@ -82,7 +82,13 @@ impl Interpreter<'_> {
             Use::PackageScript(script) => self.run_package_script(script, run),
             Use::Recipes(runner) => self.run_recipes(*runner, run),
             Use::RunsCode if run.is_inline() => self.run_inline_code(&run.state),
-            Use::RunsCode => self.run_code(&run.state),
+            Use::RunsCode => {
+                // What it hands on may be run in another folder, and is judged there.
+                if !run.invocation.uses.iter().any(|one| matches!(one, Use::PackageScript(_) | Use::Command(_))) {
+                    self.write_outputs(&run.fields[1..], &run.state);
+                }
+                self.run_code(&run.state);
+            }
             Use::Network(connection) if connection.purpose == Purpose::Install => self.install(&run.state),
             Use::Network(connection) => self.emit(Action::Network(connection.clone())),
             Use::System => self.emit(Action::System { what: run.title() }),
@@ -94,7 +100,11 @@ impl Interpreter<'_> {
             Use::Catastrophe => self.emit(Action::Catastrophe { what: run.title() }),
             Use::Detaches => self.effects.background = true,
             Use::Unknown => self.doubt(Doubt::Program, &run.title()),
-            Use::Git(_) => {}
+            // A tool such as `npm version`, which commits or tags on its own.
+            Use::Git(_) => {
+                let findings = self.ask(&run.state, &|context| git::analyse(&[Arg::known("commit")], context));
+                self.place_findings(findings, &[], &run.state);
+            }
         }
     }
 

@@ -47,6 +47,7 @@ impl Scan<'_> {
                     self.argument(cursor, &mut arguments);
                 }
             }
+            _ if self.is(Language::Ruby) && matches!(callee, Value::Call(Does::Connect | Does::Service, _)) => {}
             _ if is_bare && (receiver.is_some() || matches!(callee, Value::Function(_))) => {}
             _ => return None,
         }

@@ -44,6 +44,20 @@ impl Scan<'_> {
         }
     }
 
+    /// Gives the library's object back, since such calls are often chained.
+    pub(super) fn git(&mut self, subcommand: &str, arguments: &Arguments, site: &Site) -> Value {
+        let (owner, function) = site.name.rsplit_once('.').unwrap_or_default();
+        let words = match subcommand {
+            "" if matches!(function, "raw" | "execute") => arguments.words_from(0),
+            "" => [vec![function.replace('_', "-")], arguments.words_from(0)].concat(),
+            _ => subcommand.split(' ').map(String::from).collect(),
+        };
+        let line = line_of(&words.join(CELL));
+        let text = format!("git {}", line.trim_start_matches("git "));
+        self.report(site, Found::Shell(Commands::new(&text, self.dir.exact_text().map(String::from), true)));
+        Value::Library(owner.into())
+    }
+
     pub(super) fn eval(&mut self, code: &Value, site: &Site) -> Value {
         if let Value::File(path) = code {
             if !self.include_file(path, site) {

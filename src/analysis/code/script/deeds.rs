@@ -2,14 +2,14 @@
 
 use super::{
     Scan, Site,
-    library::Does,
+    library::{Does, SERVER},
     network::connection_to,
     value::{Arguments, UNKNOWN_TEXT, Value},
 };
 use crate::{
     analysis::code::Found,
     effects::{Access, Action, Change},
-    paths,
+    paths, programs,
 };
 
 const PATH_OPTIONS: &str = "file path filename name dotenv_path path_or_buf filepath_or_buffer";
@@ -22,7 +22,17 @@ impl Scan<'_> {
         match does {
             Does::Request(index) => self.request(arguments, index.into(), site),
             Does::ClientRequest | Does::Connect => self.connect(self.endpoint(arguments, does == Does::Connect), site),
+            Does::Dial if first.first_text() != "unix" => self.connect(connection_to(second.first_text()), site),
             Does::Service => self.connect(connection_to(UNKNOWN_TEXT), site),
+            Does::Download => self.download(&first, arguments, site),
+            Does::OpenDatabase => return database_at(first.first_text()),
+            Does::Database => {
+                if programs::changes_database(first.first_text()) {
+                    self.write(&Value::text(site.name), Change::InPlace, site);
+                }
+                return Some(Value::Call(does, site.name.into()));
+            }
+            Does::Git(subcommand) => return Some(self.git(subcommand, arguments, site)),
             Does::Open => {
                 let mode = self.option(arguments, "mode flags").unwrap_or(second);
                 let writes = mode.first_text().split([':', '|']).next()?.contains(['w', 'a', 'x', '+', '>']);
@@ -40,6 +50,7 @@ impl Scan<'_> {
                 return Some(matches_of(&format!("{}/*/{}", first.first_text(), second.exact_text().unwrap_or("*"))));
             }
             Does::Write(change) => self.write(&first, change, site),
+            Does::WriteSecond => self.write(&second, Change::InPlace, site),
             Does::Copy(access, change) => {
                 self.read(&first, access, site);
                 self.write(&self.landing(&first, &second), change, site);
@@ -81,6 +92,14 @@ impl Scan<'_> {
             _ => {}
         }
         None
+    }
+}
+
+fn database_at(address: &str) -> Option<Value> {
+    let path = address.strip_prefix("sqlite:///").or(address.strip_prefix("file:")).unwrap_or(address);
+    match path.contains("://") {
+        true => (!path.starts_with("sqlite") && !path.starts_with("duckdb")).then(|| Value::Library(SERVER.into())),
+        false => (path != ":memory:").then(|| Value::Call(Does::Database, path.into())),
     }
 }
 

@@ -111,6 +111,10 @@ impl Scan<'_> {
                     self.statements(inside);
                     key
                 }
+                Kind::Open(b'{') if self.is(Language::Go) && matches!(value, Value::Library(_)) => {
+                    self.statements(cursor.enter());
+                    continue;
+                }
                 Kind::Keyword(Keyword::As) => {
                     cursor.at += 1;
                     self.bind(cursor, &value);
@@ -199,6 +203,10 @@ impl Scan<'_> {
 
     fn name(&mut self, cursor: &mut Cursor) -> Value {
         let name = cursor.take_word();
+        // In `value, err := f()`, the result that matters is the first.
+        if self.is(Language::Go) && cursor.kind() == Kind::Comma && cursor.kind_at(2) == Kind::Assign {
+            cursor.at += 2;
+        }
         let value = if cursor.eat(Kind::Assign) {
             // As after an import that failed. Nothing can be done with it, so only the other branch matters.
             let is_nothing = matches!(cursor.word(), "None" | "null" | "nil") && cursor.kind() == Kind::Name;

@@ -1,4 +1,4 @@
-//! Scans Python, JavaScript, TypeScript, Ruby, Perl and PHP.
+//! Scans Python, JavaScript, TypeScript, Ruby, Perl, PHP, Go and Lua.
 //!
 //! The code is walked once, as if every branch were taken, with values that are only partly known. Functions are
 //! walked where they are called, so an imported module counts for what is used of it. What a library's function does
@@ -121,13 +121,15 @@ pub fn path_literals(language: Language, text: &str) -> Vec<String> {
 }
 
 fn library_of(language: Language) -> Option<&'static Library> {
-    static LIBRARIES: [OnceLock<Library>; 5] = [const { OnceLock::new() }; 5];
+    static LIBRARIES: [OnceLock<Library>; 7] = [const { OnceLock::new() }; 7];
     let (index, dialect) = match language {
         Language::Python => (0, &library::PYTHON),
         Language::JavaScript => (1, &library::JAVASCRIPT),
         Language::Ruby => (2, &library::RUBY),
         Language::Perl => (3, &library::PERL),
         Language::Php => (4, &library::PHP),
+        Language::Go => (5, &library::GO),
+        Language::Lua => (6, &library::LUA),
         Language::Shell | Language::Sed | Language::Awk => return None,
     };
     Some(LIBRARIES[index].get_or_init(|| Library::new(dialect)))

@@ -77,6 +77,7 @@ impl Scan<'_> {
                 Some(value) => Some(self.unless_mocked(name, value)),
                 None => self.entries(*frame, name),
             },
+            Value::Call(Does::Service | Does::Database, _) => Some(owner.clone()),
             Value::Library(owner) | Value::Call(_, owner) => Some(self.library_member(owner, name, cursor)),
             Value::Text(_) | Value::List(_) => {
                 return match name {

@@ -46,6 +46,19 @@ impl Scan<'_> {
         Connection { port: port.or(address.port), ..address }
     }
 
+    pub(super) fn download(&mut self, name: &Value, arguments: &Arguments, site: &Site) {
+        let is_local = |name: &str| {
+            name.starts_with(['.', '/', '~'])
+                || matches!(name, "csv" | "json" | "parquet" | "text" | "arrow" | "imagefolder")
+                || self.absolute(name).is_some_and(|path| self.context.files.stat(&path).is_some())
+        };
+        let is_offline =
+            self.option(arguments, "local_files_only").is_some() || self.context.exported("HF_HUB_OFFLINE").is_some();
+        if !is_offline && name.exact_text().is_some_and(|name| !is_local(name)) {
+            self.connect(connection_to(UNKNOWN_TEXT), site);
+        }
+    }
+
     pub(super) fn connect(&mut self, connection: Connection, site: &Site) {
         if !self.network_is_faked {
             self.report(site, Found::Action(Action::Network(connection)));

@@ -252,3 +252,31 @@ pub static PHP: Syntax = Syntax {
         (Keyword::Reserved, "and catch echo else elseif for foreach or switch throw try while"),
     ],
 };
+
+/// Functions are walked where they stand, as blocks, since a program's one file uses all that it defines.
+pub static GO: Syntax = Syntax {
+    language: Language::Go,
+    line_comments: &["//"],
+    quotes: &[quote("'", Quoted::Plain, false), quote("\"", Quoted::Plain, false), quote("`", Quoted::Plain, true)],
+    has_regex_literals: false,
+    sigils: "_",
+    keywords: &[
+        (Keyword::Variable, "const var"),
+        (Keyword::Reserved, "case defer else for func go if import package range return select switch type"),
+    ],
+    ..JAVASCRIPT
+};
+
+pub static LUA: Syntax = Syntax {
+    language: Language::Lua,
+    line_comments: &["--", "#!"],
+    block_comments: &[("--[[", "]]"), ("--[=[", "]=]")],
+    quotes: &[quote("'", Quoted::Plain, false), quote("\"", Quoted::Plain, false)],
+    calls_without_parentheses: true,
+    keywords: &[
+        (Keyword::Variable, "local"),
+        (Keyword::Or, "or"),
+        (Keyword::Reserved, "and do else elseif end for function if in not repeat return then until while"),
+    ],
+    ..GO
+};

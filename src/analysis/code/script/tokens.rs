@@ -213,17 +213,19 @@ impl Lexer<'_> {
     }
 
     fn comment(&mut self, first: u8) -> bool {
-        if !b"#/=_?".contains(&first) || (first == b'#' && self.nested_strings > 0) {
+        if !b"#/=_?-".contains(&first) || (first == b'#' && self.nested_strings > 0) {
             return false;
         }
         let rest = self.rest();
-        if self.syntax.line_comments.iter().any(|mark| rest.starts_with(mark.as_bytes())) {
-            self.at = self.line_end(self.at);
-            return true;
-        }
-        let starts_line = self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n';
         let mut comments = self.syntax.block_comments.iter();
-        let Some((open, close)) = comments.find(|(open, _)| rest.starts_with(open.as_bytes())) else { return false };
+        let Some((open, close)) = comments.find(|(open, _)| rest.starts_with(open.as_bytes())) else {
+            let is_comment = self.syntax.line_comments.iter().any(|mark| rest.starts_with(mark.as_bytes()));
+            if is_comment {
+                self.at = self.line_end(self.at);
+            }
+            return is_comment;
+        };
+        let starts_line = self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n';
         if matches!(first, b'=' | b'_') && !starts_line {
             return false;
         }
@@ -255,6 +257,8 @@ impl Lexer<'_> {
             [b'\\', b'\n', ..] => return self.at += 2,
             // TypeScript's `value!` asserts, and does nothing.
             [b'!', b'.' | b')' | b',' | b';', ..] => return self.at += 1,
+            [b'.', b'.', ..] if self.syntax.language == Language::Lua => (Kind::Plus, 2),
+            [b':', ..] if self.syntax.language == Language::Lua => (Kind::Dot, 1),
             [b'.', b'.', ..] => (Kind::Operator, self.rest().iter().take_while(|&&byte| byte == b'.').count()),
             [b'.', b'=', ..] | [b'+', b'=', ..] => (Kind::Append, 2),
             [b'.', ..] if dot_joins => (Kind::Plus, 1),

@@ -3,6 +3,16 @@ use crate::effects::{Access, Change};
 
 const VERBS: &str = " get post put patch delete head options request stream";
 const FS: &str = "fs fs.promises fs-extra graceful-fs Deno";
+const OCTOKITS: &str = "octokit.Octokit @octokit.rest.Octokit @octokit.core.Octokit @actions.github.getOctokit";
+/// Clients of which every method is a request.
+const SERVICES: &str = "@supabase.supabase-js.createClient @slack.web-api.WebClient @notionhq.client.Client \
+    @elastic.elasticsearch.Client @clickhouse.client.createClient @upstash.redis.Redis @linear.sdk.LinearClient \
+    @google-cloud.storage.Storage @google-cloud.bigquery.BigQuery @planetscale.database.connect resend.Resend \
+    @planetscale.database.Client @pinecone-database.pinecone.Pinecone graphql-request.GraphQLClient \
+    @aws-sdk.client-s3.S3Client @aws-sdk.client-dynamodb.DynamoDBClient @aws-sdk.client-sqs.SQSClient \
+    @aws-sdk.client-lambda.LambdaClient @aws-sdk.client-sts.STSClient aws-sdk.S3";
+const MODEL_CLIENTS: &str = "openai @anthropic-ai.sdk groq-sdk @google.genai.GoogleGenAI";
+const GIT: &str = "simple-git isomorphic-git";
 const PATH: &str = "path path.posix pathe";
 
 pub static JAVASCRIPT: Dialect = Dialect {
@@ -12,10 +22,11 @@ pub static JAVASCRIPT: Dialect = Dialect {
     rows: &[
         (GLOBAL, "fetch WebSocket EventSource", Request(0)),
         ("node-fetch cross-fetch isomorphic-fetch ws socket.io-client", "", Request(0)),
-        ("undici ws", "fetch request stream WebSocket", Request(0)),
+        ("undici ws socket.io-client", "fetch request stream WebSocket io connect", Request(0)),
+        ("ofetch graphql-request eventsource", "ofetch $fetch request EventSource", Request(0)),
         ("http https follow-redirects.http follow-redirects.https", "get request", Request(0)),
         ("http2", "connect", Request(0)),
-        ("axios got ky superagent needle", VERBS, Request(0)),
+        ("axios got ky superagent needle request request-promise redaxios", VERBS, Request(0)),
         ("axios.create got.extend ky.create ky.extend", VERBS, ClientRequest),
         ("XMLHttpRequest", "open", Request(1)),
         ("navigator", "sendBeacon", Request(0)),
@@ -24,8 +35,22 @@ pub static JAVASCRIPT: Dialect = Dialect {
         ("dgram.createSocket nodemailer.createTransport", "send sendMail", Service),
         ("dns dns.promises", "resolve resolve4 resolve6 resolveTxt resolveMx", Service),
         ("pg.Client pg.Pool mongodb.MongoClient mongoose redis.createClient ssh2.Client", "connect query", Connect),
-        ("openai.chat.completions openai.responses @anthropic-ai.sdk.messages", "create stream", Service),
-        ("octokit.Octokit @octokit.rest.Octokit @octokit.core.Octokit", "request graphql paginate", Service),
+        ("mysql mysql2 mysql2.promise mariadb", "createConnection createPool", Connect),
+        ("mssql amqplib mqtt nats kafkajs.Kafka.producer kafkajs.Kafka.consumer", "connect", Connect),
+        ("ioredis", " Redis", Connect),
+        ("postgres @neondatabase.serverless", " neon", Connect),
+        ("better-sqlite3 sqlite3 bun.sqlite sqlite", " Database DatabaseSync", OpenDatabase),
+        (SERVICES, "*", Service),
+        (MODEL_CLIENTS, "chat responses embeddings messages models completions images audio files beta", Service),
+        ("ai", "generateText streamText generateObject streamObject embed embedMany", Service),
+        (OCTOKITS, "request graphql paginate rest repos issues pulls", Service),
+        ("stripe", "customers charges paymentIntents subscriptions products prices invoices refunds checkout", Service),
+        (GIT, "push pull fetch clone", Git("fetch")),
+        (GIT, "add rm mv remove", Git("add")),
+        (GIT, "commit", Git("commit")),
+        (GIT, "addTag addAnnotatedTag checkoutLocalBranch deleteLocalBranch", Git("update-ref")),
+        (GIT, "reset checkout merge rebase revert stash clean", Git("reset")),
+        ("simple-git", "raw", Git("")),
         (FS, "open openSync", Open),
         (FS, "readFile readFileSync createReadStream readJson readJsonSync", Read(Access::Contents)),
         ("Deno", "readTextFile readTextFileSync", Read(Access::Contents)),
@@ -79,7 +104,9 @@ pub static JAVASCRIPT: Dialect = Dialect {
         (ENVIRONMENT, "get", Variable),
         ("process Bun Deno import.meta", "env", Is(Library(ENVIRONMENT))),
         (GLOBAL, "globalThis global window", Is(Library(GLOBAL))),
-        ("openai", "OpenAI", Is(Library("openai"))),
+        ("openai @anthropic-ai.sdk", "OpenAI Anthropic", Is(Library("openai"))),
+        ("simple-git", "simpleGit", Is(Library("simple-git"))),
+        ("stripe", "Stripe", Is(Library("stripe"))),
         ("os", "homedir", Is(Home)),
         ("os", "tmpdir", Is(TempDir)),
         ("process Deno", "cwd", Is(WorkingDir)),

@@ -1,12 +1,16 @@
 //! What the functions of standard libraries and well-known packages do. Anything else is taken to do nothing.
 
+mod go;
 mod javascript;
+mod lua;
 mod perl;
 mod php;
 mod python;
 mod ruby;
 
+pub use go::GO;
 pub use javascript::JAVASCRIPT;
+pub use lua::LUA;
 pub use perl::PERL;
 pub use php::PHP;
 pub use python::PYTHON;
@@ -46,8 +50,16 @@ pub enum Does {
     ClientRequest,
     /// Connects to the host and port in its arguments.
     Connect,
-    /// Talks to a service that the arguments do not name.
+    /// Connects to the address in the second argument, if the first names an internet protocol.
+    Dial,
+    /// Talks to a service that the arguments do not name. So does any member of it: `client.users.list()`.
     Service,
+    /// Downloads a model or data set by name, unless that is a local path.
+    Download,
+    /// Opens an SQLite file, or makes a client for the server in a URL.
+    OpenDatabase,
+    /// An open SQLite file, whose path is the call's name. Its methods take SQL.
+    Database,
     /// Makes a client, unless it is given an application to call in place of a server.
     Client,
 
@@ -63,6 +75,8 @@ pub enum Does {
     /// Reads a path or requests a URL.
     Fetch,
     Write(Change),
+    /// Saves the first argument in the file that the second names.
+    WriteSecond,
     Copy(Access, Change),
     Move,
     Link,
@@ -74,6 +88,8 @@ pub enum Does {
     Run,
     /// The same, with the program's name repeated as its first argument.
     Exec,
+    /// Does what this subcommand of git does. With none, the function has its name and takes its arguments.
+    Git(&'static str),
     /// Runs the first argument as code.
     Eval,
     /// Makes a function of the code in the last argument.
@@ -147,6 +163,9 @@ pub enum Known {
 
 /// The name of the environment in every language's table.
 pub const ENVIRONMENT: &str = "<environment>";
+
+/// The name of a client for a database server, which connects once it is used.
+pub const SERVER: &str = "<server>";
 
 /// A dialect's tables, ready for looking up.
 pub struct Library {

@@ -7,7 +7,7 @@ pub static PHP: Dialect = Dialect {
     module_roots: &["."],
     rows: &[
         (GLOBAL, "get_headers", Request(0)),
-        (GLOBAL, "fsockopen stream_socket_client ftp_connect mysqli_connect", Connect),
+        (GLOBAL, "fsockopen stream_socket_client ftp_connect mysqli_connect mysqli pg_connect", Connect),
         (GLOBAL, "curl_exec mail", Service),
         ("GuzzleHttp.Client", "get post put patch delete head request send", ClientRequest),
         (GLOBAL, "fopen", Open),

@@ -1,9 +1,23 @@
-use super::{super::syntax, ANY, Dialect, Does::*, ENVIRONMENT, GLOBAL, Known::*, TEXT};
+use super::{super::syntax, ANY, Dialect, Does::*, ENVIRONMENT, GLOBAL, Known::*, SERVER, TEXT};
 use crate::effects::{Access, Change};
 
 const VERBS: &str = "get post put patch delete head options";
 const CLIENTS: &str = "requests.Session requests.session requests.sessions.Session httpx.Client httpx.AsyncClient \
-    aiohttp.ClientSession urllib3.PoolManager httplib2.Http";
+    aiohttp.ClientSession urllib3.PoolManager urllib3.HTTPSConnectionPool httplib2.Http curl_cffi.requests.Session \
+    niquests.Session requests_html.HTMLSession requests_cache.CachedSession cloudscraper.create_scraper";
+/// Clients of which every method is a request.
+const SERVICES: &str = "boto3.client boto3.resource boto3.Session.client boto3.Session.resource github.Github \
+    gitlab.Gitlab jira.JIRA slack_sdk.WebClient elasticsearch.Elasticsearch opensearchpy.OpenSearch minio.Minio \
+    google.cloud.storage.Client google.cloud.bigquery.Client google.cloud.firestore.Client supabase.create_client \
+    azure.storage.blob.BlobServiceClient kubernetes.client.CoreV1Api kubernetes.client.AppsV1Api twilio.rest.Client \
+    huggingface_hub.HfApi huggingface_hub.InferenceClient yfinance.Ticker fabric.Connection notion_client.Client \
+    googleapiclient.discovery.build sendgrid.SendGridAPIClient tweepy.Client praw.Reddit hvac.Client";
+const MODEL_CLIENTS: &str = "openai openai.OpenAI openai.AsyncOpenAI openai.AzureOpenAI anthropic.Anthropic \
+    anthropic.AsyncAnthropic groq.Groq mistralai.Mistral google.genai.Client";
+const SAVERS: &str = "cv2 imageio PIL.Image.new PIL.Image.open PIL.Image.fromarray openpyxl.Workbook \
+    openpyxl.load_workbook docx.Document pptx.Presentation";
+const GIT: &str = "git.Repo git.Repo.init git.Repo.index git.Repo.head git.Repo.init.index pygit2.Repository \
+    pygit2.Repository.index dulwich.porcelain";
 const PATHS: &str = "os.path posixpath";
 
 pub static PYTHON: Dialect = Dialect {
@@ -11,7 +25,7 @@ pub static PYTHON: Dialect = Dialect {
     module_suffixes: &["/__init__.py", ".py"],
     module_roots: &[".", "src"],
     rows: &[
-        ("requests requests.api httpx", VERBS, Request(0)),
+        ("requests requests.api httpx curl_cffi.requests niquests treq", VERBS, Request(0)),
         ("requests requests.api httpx aiohttp urllib3", "request stream", Request(1)),
         (CLIENTS, VERBS, ClientRequest),
         (CLIENTS, "request send stream urlopen ws_connect", ClientRequest),
@@ -35,14 +49,32 @@ pub static PYTHON: Dialect = Dialect {
         ("ftplib", "FTP FTP_TLS", Connect),
         ("imaplib poplib telnetlib", "IMAP4 IMAP4_SSL POP3 POP3_SSL Telnet", Connect),
         ("paramiko.SSHClient psycopg psycopg2 asyncpg pymysql MySQLdb mysql.connector", "connect", Connect),
-        ("pymongo redis", "MongoClient Redis StrictRedis from_url", Connect),
-        ("boto3.client boto3.resource boto3.Session.client boto3.Session.resource", "*", Service),
-        ("openai.OpenAI.chat.completions openai.OpenAI.responses openai.OpenAI.embeddings", "create", Service),
-        ("anthropic.Anthropic.messages", "create stream", Service),
+        ("pyodbc pymssql oracledb aiomysql asyncssh snowflake.connector nats", "connect", Connect),
+        ("asyncpg aiomysql clickhouse_connect", "create_pool get_client", Connect),
+        ("pika kafka", "BlockingConnection KafkaProducer KafkaConsumer KafkaAdminClient", Connect),
+        ("grpc grpc.aio", "insecure_channel secure_channel", Connect),
+        ("paho.mqtt.client.Client", "connect", Connect),
+        ("sqlite3 aiosqlite duckdb sqlalchemy sqlmodel", "connect create_engine", OpenDatabase),
+        (SERVER, "connect begin execute raw_connection", Service),
+        ("pymongo redis redis.asyncio", "MongoClient Redis StrictRedis from_url", Connect),
+        (SERVICES, "*", Service),
+        (MODEL_CLIENTS, "chat responses embeddings messages models completions images audio files beta", Service),
+        ("litellm ollama", "completion acompletion embedding chat generate pull", Service),
+        ("stripe", "Customer Charge PaymentIntent Subscription Product Price Invoice Refund", Service),
+        ("yfinance gdown kagglehub", "download dataset_download", Service),
+        ("sklearn.datasets", "fetch_openml fetch_20newsgroups fetch_california_housing", Service),
+        ("dns.resolver whois", "resolve query whois", Service),
+        (ANY, "from_pretrained", Download),
+        ("datasets sentence_transformers", "load_dataset SentenceTransformer", Download),
         ("pip pip._internal", "main", Service),
-        ("huggingface_hub", "hf_hub_download snapshot_download upload_file upload_folder", Service),
+        ("huggingface_hub", "hf_hub_download snapshot_download upload_file upload_folder model_info", Service),
         ("nltk torch.hub", "download download_url_to_file load_state_dict_from_url", Service),
-        ("git.Repo git.Repo.git git.Repo.remote git.Repo.remotes.origin", "clone_from push pull fetch", Service),
+        ("git.Repo git.Repo.remote git.Repo.remotes.origin dulwich.porcelain", "clone_from push pull fetch", Service),
+        ("git.Repo.git git.Git git.cmd.Git", "*", Git("")),
+        (GIT, "add add_all remove move", Git("add")),
+        ("git.Repo.index git.Repo.init.index dulwich.porcelain", "commit", Git("commit")),
+        (GIT, "create_commit create_tag delete_tag create_head delete_head create_branch", Git("update-ref")),
+        (GIT, "reset checkout", Git("reset")),
         ("docker", "from_env DockerClient", Service),
         (GLOBAL, "open", Open),
         ("io codecs gzip bz2 lzma tarfile aiofiles os <text>", "open", Open),
@@ -56,8 +88,10 @@ pub static PYTHON: Dialect = Dialect {
         ("glob", "glob iglob", Glob),
         ("dotenv", "load_dotenv dotenv_values", Dotenv),
         (TEXT, "write_text write_bytes", Write(Change::InPlace)),
-        (ANY, "to_csv to_json to_excel to_parquet to_pickle savefig", Write(Change::InPlace)),
-        ("numpy", "save savez savetxt", Write(Change::InPlace)),
+        (ANY, "to_csv to_json to_excel to_parquet to_pickle savefig save_pretrained", Write(Change::InPlace)),
+        ("numpy", "save savez savez_compressed savetxt", Write(Change::InPlace)),
+        (SAVERS, "imwrite save", Write(Change::InPlace)),
+        ("torch joblib", "save dump", WriteSecond),
         ("shutil", "make_archive", Write(Change::InPlace)),
         ("logging", "FileHandler", Write(Change::InPlace)),
         (ANY, "extractall", Write(Change::Tree)),
