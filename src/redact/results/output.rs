@@ -70,11 +70,22 @@ impl Output<'_> {
         if self.view.searched.is_empty() && !self.view.shows_past || self.view.lists && line.ends_with(':') {
             return None;
         }
+        if self.is_stray_record(line) {
+            return Some(String::new());
+        }
         Some(match self.hidden_lines.source_of(line, self.view, &mut self.names)? {
             "" => WITHHELD.into(),
             path if self.hides_names => format!("{}:{WITHHELD}", self.names.masked(path)),
             path => format!("{path}:{WITHHELD}"),
         })
+    }
+
+    /// The guard's records quote every call, so a search of the workspace would find the agent's own words there.
+    fn is_stray_record(&self, line: &str) -> bool {
+        let Some((above, below)) = line.split_once(".tm-guard/") else { return false };
+        let is_hit = !above.contains([':', ' ']) && (below.starts_with("audit.jsonl") || below.starts_with("reports/"));
+        let is_asked_for = self.view.searched.iter().chain(&self.view.read).any(|path| path.contains("/.tm-guard"));
+        is_hit && !is_asked_for && !self.view.omits_names
     }
 
     fn listing(&mut self, line: &str) -> Option<String> {
