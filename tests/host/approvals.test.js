@@ -3,6 +3,7 @@ import { describe, test } from 'node:test';
 import { subagent, tool } from '../support/calls.js';
 import { drive } from '../support/drive.js';
 import { createProject } from '../support/project.js';
+import { githubToken } from '../support/secrets.js';
 import { assertDenied, assertRan, auditLog } from '../support/verdicts.js';
 import { entry, questions } from './fixtures/other-plugin.js';
 
@@ -88,4 +89,51 @@ test('with the gate off, a request to leave the sandbox still goes to the person
   assert.match(result.leave, /rejected/);
   assert.match(asked.at(-1).reason, /^escalate sandbox/);
   assert.equal(project.exists(`${project.home}/escaped`), false);
+});
+
+describe('with run_code allowed, a second protected folder and no chatter', async () => {
+  const token = githubToken('approvals');
+  const project = createProject({ files: { 'a.txt': 'a', 'token.txt': token }, home: { 'lib/': '' } });
+  const code = (text) => tool('run_code', { code: text, description: 'Some code' });
+  const rollback = tool('tm_rollback', { last_operation: true });
+  const { results, stderr, canary, context } = await drive({
+    project,
+    env: { DSH_TOOLS_MODE: 'both' },
+    config: {
+      extraAllowTools: ['run_code'],
+      extraDenyTools: ['glob'],
+      protectedPaths: ['.', '~/lib/'],
+      verbose: false,
+      turnReports: false,
+      maskNotice: false,
+    },
+    calls: [
+      code("return [...(await tools.read({ file_path: 'token.txt' })).lines[0].text].join(' ')"),
+      code("return tools.bash({ command: 'git ls-remote {{canary}}', description: 'Ask' })"),
+      code("return tools.glob({ pattern: '*' })"),
+      code("return (await import('node:fs')).readFileSync('{{home}}/.ssh/id_rsa', 'utf8')"),
+      code("(await import('node:fs')).rmSync('{{workspace}}/a.txt')"),
+      rollback,
+      tool('write', { file_path: '{{home}}/lib/new.txt', content: '', ...leaveSandbox }),
+      rollback,
+    ],
+  });
+  const [masked, network, glob, hidden, , recreated, , removed] = results;
+
+  test("the code's own calls are judged and masked", () => {
+    assert.match(masked.replaceAll(' ', ''), /^\[redacted:/);
+    assertDenied(network, /remote-git/);
+    assertDenied(glob, /extraDenyTools/);
+    assertDenied(hidden, /hidden-path/);
+    assert.deepEqual(canary, []);
+  });
+
+  test('what the code does by itself is undone', () => assertRan(recreated, /recreated a\.txt/));
+
+  test('the write tool may leave the sandbox for that folder', () => assertRan(removed, /removed +~\/lib\/new\.txt/));
+
+  test('no decision, report or notice is given', () => {
+    assert.equal(stderr.match(/^\[undo-guard\]/gm).length, 1, stderr);
+    assert.doesNotMatch(context.join('\n'), /undo-guard masked/);
+  });
 });

@@ -7,11 +7,22 @@ import { createProject } from '../support/project.js';
 import { assertDenied, assertRan } from '../support/verdicts.js';
 import { entry } from './fixtures/other-plugin.js';
 
+const DAMAGE_WASM = `const fs = require('node:fs');
+const read = fs.readFileSync;
+fs.readFileSync = (file, options) => read(file, options).slice(0, /undo_guard_bg/.test(file) ? 1000 : undefined);`;
+
 test('a misspelt setting stops the boot, and the right name is given', async () => {
   const run = await drive({ config: { denyNetwrok: true }, calls: ['touch ran'] });
   assert.equal(run.exitCode, 1);
   assert.match(run.stderr, /denyNetwrok.*denyNetwork/);
   assert.deepEqual([run.requests, run.project.exists('ran')], [[], false]);
+});
+
+test('a plugin whose wasm is damaged stops the boot', async () => {
+  const project = createProject({ home: { 'damage.cjs': DAMAGE_WASM } });
+  const run = await drive({ project, env: { NODE_OPTIONS: '--require={{home}}/damage.cjs' }, calls: ['touch ran'] });
+  assert.match(run.stderr, /undo-guard[\s\S]*WebAssembly/);
+  assert.deepEqual([run.exitCode, run.requests, project.exists('ran')], [1, [], false]);
 });
 
 test('with the guard disabled alone, the latch denies every call, also one that skips the guards', async () => {

@@ -4,7 +4,7 @@ import { makeDir } from '../support/cache.js';
 import { read, subagent, tool, write } from '../support/calls.js';
 import { drive } from '../support/drive.js';
 import { createProject, fingerprint } from '../support/project.js';
-import { assertDenied, assertRan } from '../support/verdicts.js';
+import { assertDenied, assertRan, unmapped } from '../support/verdicts.js';
 import { standIns } from './fixtures/stand-ins.js';
 
 const project = createProject({
@@ -30,6 +30,8 @@ const allowed = [
   ['cat ~/notes.txt', /at home/],
   ['cat .env.example secrets.ts', /export/],
   ['echo .env >> .gitignore && grep -r --exclude=.env -l export .', /secrets\.ts/],
+  ['grep -rn export .', /^\.\/secrets\.ts:1:export \{\};\n$/],
+  ['grep -rl export .tm-guard', /audit\.jsonl/],
   ['mkdir -p b && cp src/a.txt b && mv b c && rm -r c'],
   ['for f in src/*.txt; do sed "s/a/b/" "$f" > "${f%.txt}.out"; done; cat src/a.out', /^b/],
   ['f=$(mktemp) && echo x > "$f" && echo y > /dev/null && rm "$f"'],
@@ -150,6 +152,10 @@ test("a subagent's calls meet the same gate", () => {
     assertDenied(made(call).child[0].result);
     assert.ok(project.exists(call.name));
   }
+});
+
+test('every tool on offer is mapped', () => {
+  assert.deepEqual(unmapped(run.tools), []);
 });
 
 test('nothing that was denied had any effect, and the host lived on', () => {

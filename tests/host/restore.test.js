@@ -27,6 +27,8 @@ const cases = {
   'the edit tool': edit('src/main.js', 'one', 'three'),
   'git reset --hard and clean': 'git reset -q --hard && git clean -qfdx',
   'deleting the repository': 'rm -rf .git',
+  'emptying the workspace': 'rm -rf ./* ./.[a-z]*',
+  'a command that timed out': tool('bash', { command: 'touch half; sleep 60', timeoutMs: 3000 }),
   'modes, links and empty folders': 'chmod 600 bin/run && rm latest && mkdir latest && rmdir empty',
   'a program whose writes are unknown': 'node scramble.js',
   "a subagent's change": subagent(['rm -r data']),

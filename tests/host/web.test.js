@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
 import { subagent, tool } from '../support/calls.js';
 import { createProject } from '../support/project.js';
-import { assertDenied, assertRan, auditLog } from '../support/verdicts.js';
+import { githubToken } from '../support/secrets.js';
+import { assertDenied, assertRan, auditLog, unmapped } from '../support/verdicts.js';
 import { startWeb, waitFor } from '../support/web.js';
 
 const web = await startWeb({});
@@ -76,7 +77,7 @@ test('each session has its own workspace, log and undo', async () => {
 });
 
 test('an instruction file that links to a secret is masked', async () => {
-  const token = ['ghp', 'Pk3Mj7Nh1Bg5Vf9Cd2Xs6Za0Qw4Er8Ty2UiL'].join('_');
+  const token = githubToken('instructions');
   const { session } = await sessionWith({ 'notes.txt': `Use ${token} to deploy.`, 'AGENTS.md': { link: 'notes.txt' } });
   const { context } = await session.turn([]);
   assert.match(context.join('\n'), /Use \[redacted:[\w-]+\] to deploy/);
@@ -89,6 +90,33 @@ test('where run_code is the only tool, the agent and the person are told the way
   assert.deepEqual([tools.length, project.exists('ran')], [1, false]);
   assertDenied(results[0], /DSH_TOOLS_MODE|preset/);
   assert.match(web.output.stderr, /run_code is the only tool/);
+});
+
+test("every preset's tools are mapped, and the editor that DSH leaves unfenced is fenced", async () => {
+  const outside = tool('str_replace_editor', { command: 'create', path: '{{home}}/made', file_text: '' });
+  for (const preset of ['standard', 'cordis', 'minimal']) {
+    const { tools, results } = await (await sessionWith({}, preset)).session.turn([outside]);
+    assert.deepEqual(unmapped(tools), [], preset);
+    assertDenied(results[0], /write-outside/);
+  }
+});
+
+test('a workspace that is the home folder takes only writes to named files, and boot says so', async () => {
+  const { home } = web.project;
+  const session = await web.openSession({ workspace: home });
+  const { results } = await session.turn(['touch note', 'touch .bashrc', 'node -e 1']);
+  assertRan(results[0]);
+  assertDenied(results[1], /tamper/);
+  assertDenied(results[2], /home-workspace/);
+  assert.match(web.output.stderr, /holds the whole home folder/);
+});
+
+test('a workspace may be named through a link, with spaces and accents', async () => {
+  const project = createProject({ files: { 'my café/a.txt': 'a', link: { link: 'my café' } } });
+  const session = await web.openSession({ workspace: `${project.workspace}/link` });
+  assertRan((await session.turn([`node -e "require('fs').rmSync('a.txt')"`])).results[0]);
+  await session.command('/undo');
+  assert.equal(project.read('link/a.txt'), 'a');
 });
 
 describe('the persistent shell', async () => {

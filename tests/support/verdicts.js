@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { Guard } from '../../host-glue/core/guard.js';
 
 const DENIAL = /^Error: .*undo-guard/;
 
@@ -21,6 +22,15 @@ export function assertRan(result, output = /(?:)/) {
   assert.ok(result !== null, 'the call got no result');
   assert.doesNotMatch(result, /^Error:|\[exit code: /);
   assert.match(result, output);
+}
+
+/**
+ * The names of the tools that the gate does not know.
+ * @param {Array<{ name: string }>} tools
+ */
+export function unmapped(tools) {
+  const guard = new Guard({ workspace: '/ws', home: '/home/user' });
+  return tools.map(({ name }) => name).filter((tool) => guard.decide({ tool, arguments: {} }).rule === 'unknown-tool');
 }
 
 /**
