@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Guard;
 use crate::{
     confine::{self, Findings, Mode, Needs, Planner, Report, Runner, Scan, Session, Status, Survey, Tightened, Trial},
+    ports::Recalled,
     settings::Confine,
 };
 
@@ -35,7 +36,7 @@ impl Guard {
     /// An error means that the command must not run.
     pub fn sandbox(&self, question: &Question) -> Result<Value, String> {
         let Question { session, report, needs, scan, .. } = question;
-        let (scope, hidden, files) = (&self.scope, &self.hidden, &*self.files);
+        let (scope, hidden, files) = (&self.scope, &self.hidden, &Recalled::new(&*self.files));
         let planner = Planner { scope, hidden, files, session, needs, scan };
         let mode = Mode::parse(&question.mode);
         let runner = Runner::recognise(&question.runner).ok_or(UNKNOWN_RUNNER);

@@ -96,8 +96,8 @@ fn opened(effects: &Effects, scope: &Scope, granted: bool, files: &dyn Files) ->
 
 /// The kernel opens only what exists, and a name is made or removed in the folder that holds it.
 fn openings<'a>(path: &'a str, place: &Place, change: Change, files: &dyn Files) -> impl Iterator<Item = &'a str> {
-    let exists = files.stat(path).is_some();
+    let exists = files.exists(path);
     let renames = matches!(place, Place::Path { .. }) && matches!(change, Change::Remove | Change::Replace);
-    let folder = (!exists || renames).then(|| paths::ancestors(path).skip(1).find(|dir| files.stat(dir).is_some()));
+    let folder = (!exists || renames).then(|| paths::ancestors(path).skip(1).find(|dir| files.exists(dir)));
     (exists && change != Change::MakeDir).then_some(path).into_iter().chain(folder.flatten())
 }

@@ -107,7 +107,7 @@ fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files) ->
         let dir = git::git_dirs(scope, files).into_iter().next()?;
         files.read(&paths::join(&dir, "index"), LONGEST_INDEX)
     });
-    let top = paths::ancestors(&scope.workspace).find(|dir| files.stat(&paths::join(dir, ".git")).is_some());
+    let top = paths::ancestors(&scope.workspace).find(|dir| files.exists(&paths::join(dir, ".git")));
     let is_tracked = |path: &str| {
         let (Some(index), Some(name)) = (&*index, top.and_then(|top| paths::relative(path, top))) else { return false };
         // The index spells out each path from the top of the repository, between its length and a zero byte.

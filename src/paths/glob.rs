@@ -111,7 +111,7 @@ pub fn expand(files: &dyn Files, dir: &str, pattern: &str, dotglob: bool) -> Opt
         paths = found;
         known_to_exist = slash.is_empty();
     }
-    paths.retain(|path| known_to_exist || files.stat(&on_disk(path)).is_some());
+    paths.retain(|path| known_to_exist || files.exists(&on_disk(path)));
     Some(paths)
 }
 

@@ -46,4 +46,8 @@ pub trait Files {
     fn kind(&self, path: &str) -> Option<FileKind> {
         self.stat(path).map(|stat| stat.kind)
     }
+
+    fn exists(&self, path: &str) -> bool {
+        self.kind(path).is_some()
+    }
 }

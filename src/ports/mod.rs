@@ -3,6 +3,8 @@
 mod files;
 pub mod machine;
 mod memory;
+mod recalled;
 
 pub use files::{Entry, FileKind, Files, Stat};
 pub use memory::MemoryFiles;
+pub use recalled::Recalled;

@@ -20,8 +20,10 @@ use crate::{
 pub fn judge(guard: &mut Guard, command: &str, workdir: &str, proven: Proven) -> Judgement {
     let call = Call { tool: "bash".into(), arguments: json!({ "command": command, "workdir": workdir }), shell: None };
     let mut judgement = guard.judge(&Request { proven, ..Request::of(call) });
-    // A denial may quote a line of a script.
-    judgement.verdict.reason = guard.filter.redactor(&*guard.files).redact(&judgement.verdict.reason).into_owned();
+    // An objection may quote a line of a script.
+    if judgement.verdict.decision != Decision::Allow {
+        judgement.verdict.reason = guard.filter.redactor(&*guard.files).redact(&judgement.verdict.reason).into_owned();
+    }
     judgement
 }
 

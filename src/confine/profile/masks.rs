@@ -73,9 +73,7 @@ impl Planner<'_> {
         let known = DEEP_IN_HOME.split(' ').map(|path| paths::join(&scope.home, path)).chain(logins);
         let known = known.chain(self.session.survey.neighbours.iter().cloned());
         let shadow = self.session.account.is_root().then(|| "/etc/shadow".to_owned());
-        listed
-            .chain(known.chain(shadow).filter(|path| files.stat(path).is_some() && hidden.covers(path, files)))
-            .collect()
+        listed.chain(known.chain(shadow).filter(|path| files.exists(path) && hidden.covers(path, files))).collect()
     }
 
     /// Masks where `path` leads, and returns that.

@@ -110,7 +110,7 @@ impl Planner<'_> {
         let records = paths::join(&self.scope.workspace, ".tm-guard");
         let records = layout.at(&records).is_writable().then_some((records, Exposure::ReadOnly));
         for (dir, exposure) in records.into_iter().chain([(self.scope.store_dir.clone(), Exposure::EmptyFolder)]) {
-            if self.scope.settings.gate && !self.needs.transparent && self.files.stat(&dir).is_none() {
+            if self.scope.settings.gate && !self.needs.transparent && !self.files.exists(&dir) {
                 layout.set(&dir, exposure);
                 profile.create.push(dir);
             }
@@ -119,9 +119,8 @@ impl Planner<'_> {
 
     /// Where `path` leads, if something is there. A rule for a missing path would create it, or stop the command.
     fn existing(&self, path: &str) -> Option<String> {
-        self.files.stat(path)?;
         let known = [&self.scope.workspace, &self.scope.home].into_iter().find(|dir| paths::is_within(path, dir));
         let real = paths::resolve(self.files, known.map_or("/", String::as_str), path, Follow::All)?;
-        (real == path || self.files.stat(&real).is_some()).then_some(real)
+        self.files.exists(&real).then_some(real)
     }
 }

@@ -85,7 +85,7 @@ impl Planner<'_> {
         for (variable, usual) in INDISPENSABLE {
             let chosen = self.scope.env.get(*variable).map(|path| self.scope.absolute(path));
             // A project can set the variable, so it opens only what says of itself that it is a cache.
-            let is_tagged = |dir: &&String| self.files.stat(&paths::join(dir, "CACHEDIR.TAG")).is_some();
+            let is_tagged = |dir: &&String| self.files.exists(&paths::join(dir, "CACHEDIR.TAG"));
             if let Some(dir) = chosen.as_ref().filter(is_tagged) {
                 self.open_cache(layout, profile, dir, false);
             }

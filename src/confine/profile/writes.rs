@@ -8,7 +8,7 @@ const MOST_MODULE_FOLDERS: usize = 200;
 impl Planner<'_> {
     pub(super) fn allow_writes(&self, layout: &mut Layout) {
         let Self { scope, needs, .. } = self;
-        for dir in scope.temp_dirs.iter().filter(|dir| self.files.stat(dir).is_some()) {
+        for dir in scope.temp_dirs.iter().filter(|dir| self.files.exists(dir)) {
             layout.set(dir, Exposure::Writable);
         }
         let guards_code = scope.settings.gate && !needs.transparent;
@@ -26,7 +26,7 @@ impl Planner<'_> {
         let disposable: Vec<String> = disposable.filter_map(|path| self.existing(&path)).collect();
         let ungated = (!scope.settings.gate).then_some(&scope.workspace);
         for path in scope.protected.iter().chain(&disposable).chain(&needs.opened).chain(ungated) {
-            if self.files.stat(path).is_some() {
+            if self.files.exists(path) {
                 layout.set(path, Exposure::Writable);
             }
         }

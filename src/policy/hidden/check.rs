@@ -60,7 +60,7 @@ fn read(policy: &Policy, place: &Place, access: Access) -> Option<Objection> {
 
 fn write(policy: &Policy, call: &Call, effect: &Effect, place: &Place, change: Change) -> Option<Objection> {
     let (path, cause) = named(policy, place)?;
-    let exists = || policy.files.stat(&path).is_some();
+    let exists = || policy.files.exists(&path);
     // A new `.env` holds nothing that the agent did not know, and a sweep of a folder deletes unseen.
     let is_harmless = cause == Cause::FileName && !exists()
         || change == Change::Remove && cause != Cause::Store && effect.matched_by_wildcard(call.command(), &path);
@@ -112,7 +112,7 @@ fn enclosed(policy: &Policy, place: &Place, access: Access) -> Option<Objection>
     };
     let is_filtered =
         access != Access::CopyTree && scope.protected_root(dir).is_some() && !scope.contains(dir, &scope.home);
-    let is_there = |tree: &str| scope.contains(dir, tree) && files.stat(tree).is_some();
+    let is_there = |tree: &str| scope.contains(dir, tree) && files.exists(tree);
     let tree = hidden.trees.iter().find(|tree| !is_filtered && is_there(&tree.path))?;
     Some(
         objection(policy, "takes in", &tree.path, tree.cause)

@@ -1,13 +1,13 @@
 //! The disk, with what the command has done to it so far.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{bash::values::holes, code::RUNTIME_VALUE},
     paths,
-    ports::{Entry, FileKind, Files, Stat},
+    ports::{Entry, FileKind, Files, Recalled, Stat},
     shell::MOST_BYTES,
 };
 
@@ -19,11 +19,9 @@ const FIRST_PIPE: usize = 1000;
 const LOOK_WORK: usize = 32;
 
 pub struct Overlay<'a> {
-    files: &'a dyn Files,
+    files: Recalled<'a>,
     made: FxHashMap<String, Node>,
     removed: Vec<String>,
-    /// What the disk has answered, for this one analysis.
-    stats: RefCell<FxHashMap<String, Option<Stat>>>,
     work: Cell<usize>,
 }
 
@@ -49,24 +47,16 @@ enum Found<'a> {
 
 impl<'a> Overlay<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, made: FxHashMap::default(), removed: Vec::new(), stats: RefCell::default(), work: Cell::new(0) }
+        Self { files: Recalled::new(files), made: FxHashMap::default(), removed: Vec::new(), work: Cell::new(0) }
     }
 
     /// The work that has been done on the disk since this was last asked.
     pub fn take_work(&self) -> usize {
-        self.work.take()
+        self.work.take().saturating_add(LOOK_WORK * self.files.take_looks())
     }
 
     fn add_work(&self, work: usize) {
         self.work.set(self.work.get().saturating_add(work));
-    }
-
-    fn stat_on_disk(&self, path: &str) -> Option<Stat> {
-        if let Some(stat) = self.stats.borrow().get(path) {
-            return *stat;
-        }
-        self.add_work(LOOK_WORK);
-        *self.stats.borrow_mut().entry(path.into()).insert_entry(self.files.stat(path)).get()
     }
 
     pub fn put(&mut self, path: &str, node: Node) {
@@ -103,7 +93,7 @@ impl<'a> Overlay<'a> {
 
     /// Whether `path` was missing before the command began.
     pub fn lacks(&self, path: &str) -> bool {
-        self.stat_on_disk(path).is_none()
+        !self.files.exists(path)
     }
 
     /// The file on the disk of which `path` is a copy, or else `path`.
@@ -214,14 +204,23 @@ impl Node {
 }
 
 impl Files for Overlay<'_> {
+    fn kind(&self, path: &str) -> Option<FileKind> {
+        match self.find(path) {
+            Found::Made(node) => Some(node.kind()),
+            Found::OnDisk(original) => self.files.kind(&original),
+            Found::Unchanged => self.files.kind(path),
+            Found::Gone => None,
+        }
+    }
+
     fn stat(&self, path: &str) -> Option<Stat> {
         match self.find(path) {
             Found::Made(node) => {
                 let size = if let Node::Text { text, .. } = node { text.len() as u64 } else { 0 };
                 Some(Stat { kind: node.kind(), size, links: 1, inode: 0, changed_ms: 0.0 })
             }
-            Found::OnDisk(original) => self.stat_on_disk(&original),
-            Found::Unchanged => self.stat_on_disk(path),
+            Found::OnDisk(original) => self.files.stat(&original),
+            Found::Unchanged => self.files.stat(path),
             Found::Gone => None,
         }
     }

@@ -102,8 +102,8 @@ impl Interpreter<'_> {
     /// The file that `name` means if the command has put one of the project's folders on `PATH`.
     pub(super) fn find_on_own_path(&self, name: &Field, state: &State) -> Option<Field> {
         let dirs = state.text("PATH").filter(|_| !name.text.contains('/'))?.split(':');
-        let is_added =
-            |dir: &&str| !self.scope.env.get("PATH").is_some_and(|path| path.split(':').any(|own| own == *dir));
+        let inherited: Vec<_> = self.scope.env.get("PATH").map_or(Vec::new(), |path| path.split(':').collect());
+        let is_added = |dir: &&str| !inherited.contains(dir);
         let mut files = dirs
             .filter(is_added)
             .take(32)

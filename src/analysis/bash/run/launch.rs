@@ -106,7 +106,7 @@ impl Interpreter<'_> {
 
     fn is_installed(&self, name: &str, state: &State) -> bool {
         let folder = if name.starts_with('@') { "node_modules" } else { "node_modules/.bin" };
-        let has_it = |dir| self.disk.stat(&paths::join(dir, &format!("{folder}/{name}"))).is_some();
+        let has_it = |dir| self.disk.exists(&paths::join(dir, &format!("{folder}/{name}")));
         paths::ancestors(holes::known_start(&state.dir)).any(has_it)
     }
 

@@ -126,7 +126,7 @@ impl Interpreter<'_> {
     fn project_root(&self, dir: &str) -> String {
         let known = if holes::is_exact(dir) { Some(dir) } else { paths::parent(holes::known_start(dir)) };
         let Some(known) = known else { return ANY.into() };
-        let is_root = |dir: &&str| self.disk.stat(&paths::join(dir, ".git")).is_some();
+        let is_root = |dir: &&str| self.disk.exists(&paths::join(dir, ".git"));
         let fallback = self.scope.protected_root(known).unwrap_or(known);
         paths::ancestors(known).find(is_root).unwrap_or(fallback).into()
     }

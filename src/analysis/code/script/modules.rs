@@ -237,7 +237,7 @@ impl Scan<'_> {
         let suffixed =
             suffixes.iter().chain(self.library.dialect.module_suffixes).map(|suffix| [stem, suffix].concat());
         suffixed.chain(typed).find_map(|path| {
-            self.context.files.stat(&path)?;
+            self.context.files.kind(&path)?;
             let real = self.real(&path)?;
             let inside = paths::relative(&real, &self.context.scope.workspace).unwrap_or(&real);
             let is_installed = inside.split('/').any(|folder| INSTALLED.contains(&folder));
