@@ -18,7 +18,7 @@ pub use entry::Entry;
 pub use folder::{FOLDER_NAME, Folder};
 pub use ledger::Ledger;
 pub use prompt::prompt;
-pub use report::{Report, TurnNotes};
+pub use report::{Archive, Report, TurnNotes};
 
 /// Goes by way of text, because `serde_json::to_value` would put a second serializer for each type in the wasm file.
 pub fn as_value(value: &impl serde::Serialize) -> serde_json::Value {

@@ -140,6 +140,19 @@ describe('a turn report', () => {
     assert.match(await scene.endTurn(), /- deleted `a` \(by a rollback\)/);
   });
 
+  test('comes back after git clean, and not when it alone is deleted', async (t) => {
+    const scene = openScene(t, { git: true });
+    const folder = path.join(scene.workspace, '.tm-guard/reports');
+    await scene.bash('touch a');
+    await scene.endTurn();
+    const before = fingerprint(folder);
+    await scene.bash('git clean -fdx');
+    assert.deepEqual(fingerprint(folder), before);
+    fs.rmSync(folder, { recursive: true });
+    await scene.bash('touch b');
+    assert.ok(!fs.existsSync(folder));
+  });
+
   test('covers the calls from before a reload', async (t) => {
     const first = openScene(t);
     await first.bash('touch a');

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     record::{
-        Entry, Ledger, Report, TurnNotes,
+        Archive, Entry, Ledger, Report, TurnNotes,
         last_run::LastRun,
         text::{clip, timestamp},
     },
@@ -49,7 +49,7 @@ impl Keeper {
 
     pub(super) fn start_session(&mut self) -> Result<(), String> {
         self.announce();
-        TurnNotes::sweep(&*self.machine, self.scope());
+        self.archive().sweep();
         if self.scope().settings.gate {
             self.checkpoints.capture()?;
         }
@@ -104,15 +104,15 @@ impl Keeper {
             self.note_for_report(entry, Some(failure));
         }
         // The call may have been `git clean -fdx`.
-        self.audit.mend_copy();
+        self.mend_records();
         Ok(finished?)
     }
 
     pub(super) fn end_turn(&mut self, job: Job) -> Result<Option<String>, String> {
+        self.mend_records();
         let turn = job.turn.filter(|_| self.scope().settings.turn_reports);
         let report = turn.and_then(|turn| Report::of_turn(&*self.machine, &self.guard.scope, job.session, turn));
         let Some(report) = report else { return Ok(None) };
-        self.audit.mend_copy();
         report.write(&mut self.checkpoints, &job.launcher).map(Some)
     }
 
@@ -127,6 +127,18 @@ impl Keeper {
         if let Some(turn) = entry.turn.filter(|_| self.scope().settings.turn_reports) {
             TurnNotes::of(&*self.machine, self.scope(), entry.session_id.as_deref(), turn).add(entry, failure);
         }
+    }
+
+    /// Brings back what is missing of `.tm-guard`.
+    pub(super) fn mend_records(&mut self) {
+        self.audit.mend_copy();
+        if self.audit.was_rewritten() {
+            _ = self.archive().restore();
+        }
+    }
+
+    fn archive(&self) -> Archive<'_> {
+        Archive { machine: &*self.machine, scope: self.scope() }
     }
 
     fn ledger(&self) -> Ledger<'_> {

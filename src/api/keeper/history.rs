@@ -21,15 +21,21 @@ impl Keeper {
         let selector = self.selector(selection)?;
         let options = Options { by_agent: agent.is_some(), label: agent.unwrap_or_default(), ..selection.options() };
         let outcome = self.checkpoints.undo(&selector, &options)?;
-        if outcome.operation.is_some() {
-            self.audit.mend_copy();
-        }
-        Ok(outcome)
+        Ok(self.mended(outcome))
     }
 
     pub(in crate::api) fn redo(&mut self, selection: &Selection) -> Result<Outcome, String> {
         selection.validate()?;
-        Ok(self.checkpoints.redo(&selection.options())?)
+        let outcome = self.checkpoints.redo(&selection.options())?;
+        Ok(self.mended(outcome))
+    }
+
+    /// The workspace itself may have come back.
+    fn mended(&mut self, outcome: Outcome) -> Outcome {
+        if outcome.operation.is_some() {
+            self.mend_records();
+        }
+        outcome
     }
 
     pub(in crate::api) fn log(&mut self, selection: &Selection) -> Result<Log, String> {

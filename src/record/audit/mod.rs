@@ -19,7 +19,7 @@ use crate::{
     paths,
     ports::{
         Files,
-        machine::{Machine, MachineFiles, Meta},
+        machine::{Machine, MachineFiles},
     },
     settings::Scope,
     store,
@@ -33,8 +33,8 @@ pub struct AuditLog {
     machine: Rc<dyn Machine>,
     workspace: String,
     path: String,
-    /// The copy as this Keeper left it.
-    copy: Option<Meta>,
+    pair: Option<copy::Pair>,
+    rewritten: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -60,17 +60,22 @@ impl AuditLog {
             machine,
             workspace: scope.workspace.clone(),
             path: paths::join(&store::location(scope), FILE_NAME),
-            copy: None,
+            pair: None,
+            rewritten: false,
         }
     }
 
     /// Fails only if the entry could be written in neither place.
     pub fn append(&mut self, entry: &Entry) -> Result<(), String> {
-        if self.copy.is_none() && self.lines().size() == 0 {
+        let line = serde_json::to_string(entry).unwrap_or_default();
+        if self.append_to_pair(&line) {
+            return Ok(());
+        }
+        if self.pair.is_none() && self.lines().size() == 0 {
             _ = self.adopt_copy();
         }
-        if self.lines().append_json(entry).is_err() {
-            return Ok(Lines { machine: &*self.machine, path: &self.copy_path()? }.append_json(entry)?);
+        if self.lines().append(&line).is_err() {
+            return Ok(Lines { machine: &*self.machine, path: &self.copy_path()? }.append(&line)?);
         }
         self.mend_copy();
         Ok(())

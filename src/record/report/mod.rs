@@ -1,13 +1,15 @@
 //! The Markdown report of a turn: what changed, what was denied, whether it all holds, and how to undo it.
 
 mod acceptance;
+mod archive;
 mod notes;
 
+pub use archive::Archive;
 use notes::Note;
 pub use notes::TurnNotes;
 
 use super::{
-    Entry, Folder, change_lines,
+    Entry, change_lines,
     text::{code_block, code_span, count, date_and_time, shell_line, timestamp},
 };
 use crate::{
@@ -46,7 +48,7 @@ impl<'a> Report<'a> {
         let now_ms = self.machine.now_ms();
         let text = self.markdown(checkpoints, launcher, &timestamp(now_ms));
         let name = |attempt| format!("turn-{}.md", timestamp(now_ms + attempt).replace([':', '.'], "-"));
-        Ok(Folder::open(self.machine, &self.scope.workspace)?.subfolder("reports")?.create(&name, &text)?)
+        Ok(Archive { machine: self.machine, scope: self.scope }.add(&name, &text)?)
     }
 
     fn read_journal(&mut self, checkpoints: &mut Checkpoints) -> undo::Result<()> {

@@ -21,7 +21,7 @@ pub struct TurnNotes<'a> {
     path: String,
 }
 
-fn folder(scope: &Scope) -> String {
+pub(super) fn folder(scope: &Scope) -> String {
     format!("{}/turns", store::location(scope))
 }
 
@@ -40,18 +40,6 @@ impl<'a> TurnNotes<'a> {
         self.lines().forwards(0, &mut |line| notes.extend(serde_json::from_str(line).ok()));
         _ = self.machine.remove_file(self.path.as_bytes());
         notes
-    }
-
-    /// Removes those of turns that never ended, once their checkpoints have expired too.
-    pub fn sweep(machine: &dyn Machine, scope: &Scope) {
-        let folder = folder(scope);
-        let oldest_ms = machine.now_ms().saturating_sub(scope.settings.retention_days.saturating_mul(86_400_000));
-        for name in machine.list(folder.as_bytes()).unwrap_or_default() {
-            let path = [folder.as_bytes(), b"/", &name].concat();
-            if machine.stat(&path).is_ok_and(|meta| meta.modified_ns / 1_000_000 < oldest_ms as i64) {
-                _ = machine.remove_file(&path);
-            }
-        }
     }
 
     fn lines(&self) -> Lines<'_> {
