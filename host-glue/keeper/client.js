@@ -1,5 +1,7 @@
 // The caller's end of the Keeper, which runs in a worker so that its I/O never holds the event loop.
 
+import { toJson } from '../core/wasm.js';
+
 /** @import { Worker } from 'node:worker_threads' */
 /** @typedef {{ task: string, done: number, total: number }} Progress */
 /** @typedef {{ answer: string } | { error: string } | { progress: Progress }} Reply */
@@ -32,7 +34,7 @@ export class KeeperClient {
    */
   send(job, { detached = false } = {}) {
     return new Promise((resolve, reject) => {
-      const text = JSON.stringify(job);
+      const text = toJson(job);
       this.#running ??= this.#start();
       Atomics.add(this.#running.waiting, 0, 1);
       this.#running.worker.postMessage(text);

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Plan,
+    allowance::Allowance,
     keep::Keep,
-    scan::{Claim, Region, TICK_MS},
+    scan::{Claim, Pace, Region, TICK_MS},
 };
 use crate::{
     ports::machine::FaultKind,
@@ -13,7 +14,7 @@ use crate::{
 };
 
 impl Keep<'_> {
-    pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
+    pub fn begin(&mut self, plan: &Plan, label: Label, allowance: &mut Allowance) -> Result<OperationId> {
         let asked_ms = self.machine.now_ms();
         let mut targets: Vec<_> =
             plan.saves.iter().map(|save| Target { path: save.path.clone().into(), reach: save.reach }).collect();
@@ -22,6 +23,20 @@ impl Keep<'_> {
         }
         self.claim_missing(&mut targets);
         self.scan(&targets)?;
+        let named = targets.len();
+        for merge in &plan.merges {
+            targets.extend(self.reached_by(merge, plan.confined)?);
+        }
+        if targets.len() > named {
+            self.scan(&targets[named..])?;
+        }
+        // A person may have edited a dependency that the call is about to overwrite.
+        let has_deferred = !self.store.history.deferred.is_empty();
+        let scanned_ms = self.machine.now_ms();
+        if has_deferred && targets.iter().any(|target| target.reach == Reach::Code) && allowance.is_left(scanned_ms) {
+            self.sweep(Pace::ToTheEnd)?;
+            allowance.spend(scanned_ms, self.machine.now_ms().saturating_sub(scanned_ms + TICK_MS));
+        }
         let mut gaps = self.gaps_in(&targets);
         if self.make_room_for(&gaps)? {
             self.scan(&targets)?;
@@ -38,7 +53,7 @@ impl Keep<'_> {
             return Err(Error::new(ErrorKind::Unsaved, message));
         }
         // Only its time tells whose a change to dependencies is, so the tick of the last one has to be over.
-        if plan.opaque && !self.store.history.deferred.is_empty() {
+        if plan.opaque && has_deferred {
             let passed_ms = self.machine.now_ms().saturating_sub(asked_ms);
             self.machine.sleep((TICK_MS + 1).saturating_sub(passed_ms) as _);
         }

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use super::{
-    Changed, Filter, Health, Logged, Options, Outcome, Plan, Problem, Selector, Survey, keep::Keep, scan::Pace,
-    survey::notable,
+    Changed, Filter, Health, Logged, Options, Outcome, Plan, Problem, Selector, Survey, allowance::Allowance,
+    keep::Keep, scan::Pace, survey::notable,
 };
 use crate::{
     policy::Hidden,
@@ -13,10 +13,6 @@ use crate::{
     },
 };
 
-/// Calls leave the dependencies out of their scans, so a person's edit to them is saved by one in the background.
-const RECAPTURE_AFTER_MS: u64 = 60 * 1000;
-/// There is no background work while the agent rests, which is when a person edits. After so long, code waits for it.
-const CAPTURE_LASTS_MS: u64 = 2 * RECAPTURE_AFTER_MS;
 const EXPIRY_EVERY_MS: u64 = 6 * 60 * 60 * 1000;
 
 /// The checkpoints of one workspace. The store is opened on first need, and locked for the length of each method.
@@ -28,10 +24,9 @@ pub struct Checkpoints {
     /// Whether the store has been open before. Operations found running under this Keeper's name until then were
     /// left by a trap.
     has_opened: bool,
-    /// When this Keeper last scanned everything, dependencies included.
-    captured_ms: u64,
-    /// When background work is next to do so.
-    next_capture_ms: u64,
+    /// Whether a capture has paused, for background work to go on with.
+    is_capturing: bool,
+    allowance: Allowance,
     /// Operations that have ended but could not be recorded so, as on a full disk.
     unfinished: Vec<(OperationId, Ending)>,
     next_expiry_ms: u64,
@@ -47,8 +42,8 @@ impl Checkpoints {
             hidden,
             store,
             has_opened: false,
-            captured_ms: 0,
-            next_capture_ms: u64::MAX,
+            is_capturing: false,
+            allowance: Allowance::default(),
             unfinished,
             next_expiry_ms: 0,
         }
@@ -56,15 +51,17 @@ impl Checkpoints {
 
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
     pub fn capture(&mut self) -> Result<()> {
-        self.capture_at(Pace::WhileIdle)
+        self.is_capturing = true;
+        self.is_capturing = !self.with(&mut |keep| keep.capture())?;
+        Ok(())
     }
 
     /// Saves what the plan names. Once it returns, the call may run.
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
-        if plan.opaque && self.folder.machine.now_ms() > self.captured_ms + CAPTURE_LASTS_MS {
-            self.capture_at(Pace::ToTheEnd)?;
-        }
-        self.with(&mut |keep| keep.begin(plan, label.clone()))
+        let mut allowance = std::mem::take(&mut self.allowance);
+        let begun = self.with(&mut |keep| keep.begin(plan, label.clone(), &mut allowance));
+        self.allowance = allowance;
+        begun
     }
 
     /// Records what the call changed. An `ended_ms` of zero stands for now.
@@ -155,7 +152,7 @@ impl Checkpoints {
             return Ok(());
         }
         let now_ms = self.folder.machine.now_ms();
-        if now_ms >= self.next_capture_ms {
+        if self.is_capturing {
             self.capture()?;
         }
         let may_expire = now_ms >= self.next_expiry_ms;
@@ -172,15 +169,6 @@ impl Checkpoints {
             self.with(&mut |keep| keep.end_interrupted(true).and_then(|()| keep.expire_if_quick()))?;
         }
         self.store = None;
-        Ok(())
-    }
-
-    fn capture_at(&mut self, pace: Pace) -> Result<()> {
-        self.next_capture_ms = 0;
-        if self.with(&mut |keep| keep.capture(pace))? {
-            self.captured_ms = self.folder.machine.now_ms();
-            self.next_capture_ms = self.captured_ms + RECAPTURE_AFTER_MS;
-        }
         Ok(())
     }
 

@@ -123,9 +123,9 @@ impl<'a> Keep<'a> {
     }
 
     /// Saves everything. False if it paused.
-    pub fn capture(&mut self, pace: Pace) -> Result<bool> {
+    pub fn capture(&mut self) -> Result<bool> {
         let targets = self.everything(Reach::Within);
-        let finished = scan(self.store, self.scope, &targets, pace, None)?;
+        let finished = scan(self.store, self.scope, &targets, Pace::WhileIdle, None)?;
         // The first survey is the slow one, and no call should wait for it.
         self.notable();
         Ok(finished)

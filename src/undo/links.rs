@@ -1,6 +1,6 @@
 //! What else changes when a call writes through a file: its other names, and what a link leads to.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Save, keep::Keep};
 use crate::{
@@ -15,24 +15,38 @@ use crate::{
 impl Keep<'_> {
     pub(super) fn linked_to(&mut self, save: &Save) -> Result<Vec<Target>> {
         match self.machine.stat(save.path.as_bytes()) {
-            Ok(meta) if has_other_names(&meta) => self.all_names(save.path.as_bytes(), meta),
+            Ok(meta) if has_other_names(&meta) => self.all_names(&[save.path.clone().into()]),
             Ok(meta) if meta.kind == FileKind::Dir && save.reach > Reach::Code => self.linked_from(&save.path),
             _ => Ok(Vec::new()),
         }
     }
 
-    /// Fails if the file has a name that cannot be saved.
-    fn all_names(&mut self, path: &[u8], meta: Meta) -> Result<Vec<Target>> {
-        self.scan(&[Target { path: path.into(), reach: Reach::Entry }])?;
-        let names = self.names_of(&[meta])?;
-        let is_disposable = self.store.index.state_at(path).blob().is_none();
-        if names.len() >= meta.links as usize || is_disposable && names.is_empty() {
-            return Ok(names);
+    pub(super) fn has_other_names(&self, path: &[u8]) -> Option<Meta> {
+        self.machine.stat(path).ok().filter(has_other_names)
+    }
+
+    /// Fails if one of the files has a name that cannot be saved.
+    pub(super) fn all_names(&mut self, files: &[Vec<u8>]) -> Result<Vec<Target>> {
+        let linked: Vec<_> = files.iter().filter_map(|file| Some((file, self.has_other_names(file)?))).collect();
+        if linked.is_empty() {
+            return Ok(Vec::new());
         }
+        self.scan(&files.iter().map(|file| Target { path: file.clone(), reach: Reach::Entry }).collect::<Vec<_>>())?;
+        let names = self.names_of(&linked.iter().map(|(_, meta)| *meta).collect::<Vec<_>>())?;
+        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+        for entry in names.iter().filter_map(|name| self.store.index.entry_at(&name.path)) {
+            *counts.entry(entry.stamp.inode).or_default() += 1;
+        }
+        let lacks_a_name = |(file, meta): &(&Vec<u8>, Meta)| match counts.get(&meta.inode) {
+            Some(&count) => count < meta.links as usize,
+            // What is disposable is not missed.
+            None => self.store.index.state_at(file).blob().is_some(),
+        };
+        let Some((file, _)) = linked.into_iter().find(lacks_a_name) else { return Ok(names) };
         let message = format!(
             "{} is a hard link to a file outside the protected folders, which a write in place would change too. \
              Replace the file instead: write a new one, and move it over this name.",
-            self.display(path)
+            self.display(file)
         );
         Err(Error::new(ErrorKind::Unsaved, message))
     }

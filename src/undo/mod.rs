@@ -1,10 +1,12 @@
 //! Saves what a call may change, and puts it back.
 
+mod allowance;
 mod begin;
 mod checkpoints;
 mod describe;
 mod keep;
 mod links;
+mod merges;
 mod plan;
 mod progress;
 mod request;

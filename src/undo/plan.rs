@@ -3,19 +3,23 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::merges::Merge;
 use crate::{
     analysis::git::git_dirs,
-    effects::{Action, Change, Connection, Effects, Place, Purpose},
+    effects::{Action, Change, Connection, Effect, Effects, Place, Purpose},
     paths,
     ports::{FileKind, Files},
     settings::Scope,
     store::Reach,
 };
 
+const MOST_STUDIED: usize = 64;
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Plan {
     pub saves: Vec<Save>,
+    pub merges: Vec<Merge>,
     /// Something may go on writing after the call has returned.
     pub background: bool,
     /// Code runs. If none does, it is git that reaches for what is not named.
@@ -43,8 +47,16 @@ impl Plan {
             })
             .filter_map(|effect| effect.step)
             .collect();
+        let steps = effects.steps.iter().enumerate();
+        let detours: FxHashSet<usize> = steps.filter(|(_, step)| makes_detour(&step.words)).map(|(at, _)| at).collect();
         let mut saves = Saves::default();
-        let mut anywhere = false;
+        let (mut anywhere, mut strays) = (false, false);
+        let mut merges = Vec::new();
+        let mut merge = |effect: &Effect, dir: &str, name: Option<&str>| {
+            // Each takes a pass over the effects. Past that many, nothing is known of it but its folder.
+            let studied = if merges.len() < MOST_STUDIED { effects } else { &Effects::default() };
+            merges.push(Merge::of(effect, dir, name, studied));
+        };
         for effect in &effects.list {
             let sparing = effect.step.is_some_and(|step| sparing_steps.contains(&step));
             match &effect.action {
@@ -54,11 +66,20 @@ impl Plan {
                         Change::Remove | Change::Tree => Reach::Tree,
                         _ => Reach::Entry,
                     };
-                    saves.add_bounded(real, reach, writes_through(real, *change, files), scope);
+                    let in_place = writes_through(real, *change, files);
+                    saves.add_bounded(real, reach, in_place, scope);
+                    if in_place && reach == Reach::Tree {
+                        merge(effect, real, None);
+                    }
+                    strays |= effect.step.is_some_and(|step| detours.contains(&step));
                 }
-                Action::Write { place: Place::Within { dir, .. }, change } => {
+                Action::Write { place: Place::Within { dir, name }, change } => {
                     let reach = if sparing { Reach::Code } else { Reach::Within };
-                    saves.add_bounded(dir, reach, writes_through(dir, *change, files), scope);
+                    let in_place = writes_through(dir, *change, files);
+                    saves.add_bounded(dir, reach, in_place, scope);
+                    if in_place && !sparing {
+                        merge(effect, dir, name.as_deref());
+                    }
                 }
                 // A client that the settings let through, such as `terraform` or `docker`, may write here too.
                 Action::Network(Connection { host: None, purpose: Purpose::Request | Purpose::Install, .. })
@@ -71,10 +92,12 @@ impl Plan {
                 _ => {}
             }
         }
-        if anywhere && !scope.covers_home() {
+        if (anywhere || strays) && !scope.covers_home() {
             roots(scope, files).iter().for_each(|root| saves.add(root, Reach::Code, false));
         }
-        Self { saves: saves.list, background: effects.background, opaque: anywhere, confined: false }
+        let mut seen = FxHashSet::default();
+        let merges = merges.into_iter().flatten().filter(|merge| seen.insert(merge.clone())).collect();
+        Self { saves: saves.list, merges, background: effects.background, opaque: anywhere, confined: false }
     }
 
     /// Whether the call changes nothing that undo keeps.
@@ -104,7 +127,15 @@ fn writes_through(path: &str, change: Change, files: &dyn Files) -> bool {
         || change == Change::Tree && files.stat(path).is_some_and(|found| found.kind == FileKind::Dir)
 }
 
-fn is_device(path: &str) -> bool {
+/// `mkdir -p a/../b` also makes `a`, of which the effects say nothing.
+fn makes_detour(words: &[String]) -> bool {
+    let climbs_back =
+        |word: &String| word.split('/').skip_while(|name| matches!(*name, "." | "..")).any(|name| name == "..");
+    words.first().is_some_and(|program| matches!(paths::name(program), "mkdir" | "install"))
+        && words.iter().any(climbs_back)
+}
+
+pub(super) fn is_device(path: &str) -> bool {
     paths::is_within(path, "/dev") && !paths::is_within(path, "/dev/shm") || paths::is_within(path, "/proc")
 }
 

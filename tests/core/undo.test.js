@@ -104,6 +104,36 @@ describe('what is covered', () => {
     assert.deepEqual(fingerprint(project.workspace), before);
   });
 
+  test('a folder that mkdir makes on its way back up', async (t) => {
+    const project = createProject({ files: { 'deep/': '' } });
+    const before = fingerprint(project.workspace);
+    const { agent, undo } = await sessionFor(t, project);
+    for (const command of ['mkdir -p a/../b', 'cd deep && mkdir -p a/b/../../../c', 'install -d a/../b']) {
+      await agent(command);
+      await undo();
+      assert.deepEqual(fingerprint(project.workspace), before, command);
+    }
+  });
+
+  test('the removal of the workspace itself, undone and redone', async (t) => {
+    const project = createProject({ files: { 'src/a.txt': 'a' } });
+    const before = fingerprint(project.workspace);
+    const { guard, agent, undo } = await sessionFor(t, project);
+    await agent(`rm -rf ${project.workspace}`);
+    await undo();
+    assert.deepEqual([(await guard.redo()).ok, project.exists('.')], [true, false]);
+    await undo();
+    assert.deepEqual(fingerprint(project.workspace), before);
+    assert.match(project.read('.tm-guard/audit.jsonl'), /rm -rf/);
+  });
+
+  test('a call whose failure ends in half a surrogate pair', async (t) => {
+    const project = createProject();
+    const { guard, agent } = await sessionFor(t, project);
+    await agent('touch a', ({ fail }) => fail('cut \ud83d'));
+    assert.equal((await guard.log()).operations[0].failure, 'cut \ufffd');
+  });
+
   test('what a background job writes later, once it is named', async (t) => {
     const project = createProject({ files: { 'data.txt': 'old\n', 'job.sh': 'echo late > data.txt\n' } });
     const { guard, agent, person, undo } = await sessionFor(t, project);

@@ -27,7 +27,8 @@ impl Keep<'_> {
         }
         let id = self
             .start(Operation { kind, label, reverts: selection.operations.clone(), ..Operation::default() }, targets)?;
-        let writer = Writer { machine: self.machine, index: &self.store.index, contents: &contents, operation: id };
+        let (machine, index, workspace) = (self.machine, &self.store.index, self.scope.workspace.as_bytes());
+        let writer = Writer { machine, index, contents: &contents, operation: id, workspace };
         let mut failures = writer.write(course);
         drop(contents);
         let ended_ms = self.machine.now_ms();

@@ -23,6 +23,7 @@ pub struct Writer<'a> {
     pub index: &'a Node,
     pub contents: &'a Fetched,
     pub operation: OperationId,
+    pub workspace: &'a [u8],
 }
 
 impl Writer<'_> {
@@ -72,7 +73,13 @@ impl Writer<'_> {
     fn remove(&self, path: &[u8], step: &Step) -> Written {
         self.check_parents(path)?;
         Ok(match step.current {
-            State::Dir { .. } => self.machine.remove_dir(path),
+            State::Dir { .. } => {
+                // The store has the originals of these records, and no step stands for them.
+                if path == self.workspace {
+                    self.machine.remove_tree(&path::join(path, b".tm-guard"))?;
+                }
+                self.machine.remove_dir(path)
+            }
             State::Unsaved { gap: Gap::Disposable, .. } => self.machine.remove_tree(path),
             _ => {
                 self.check_untouched(path)?;

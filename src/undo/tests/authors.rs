@@ -165,41 +165,19 @@ fn naming_a_folder_does_not_name_a_persons_edits_in_it() {
 }
 
 #[test]
-fn a_persons_edit_to_a_dependency_is_saved_at_the_start_and_when_idle() {
-    let mut bench = Bench::new("mkdir -p node_modules/big; cd node_modules/big; seq 2100 | xargs touch");
-    bench.pause();
-    bench.checkpoints.capture().unwrap();
-    for is_new_host in [true, false] {
-        bench.sh(&format!("echo {is_new_host} > node_modules/big/1"));
-        if is_new_host {
-            bench = bench.another();
-        } else {
-            bench.machine.ahead_ms.set(61_000);
-            bench.checkpoints.tidy().unwrap();
-            bench.machine.ahead_ms.set(0);
-        }
-        let id = bench.checkpoints.begin(&Plan { opaque: true, ..bench.plan(&["."], Reach::Code) }, Label::default());
-        bench.sh("rm node_modules/big/1");
-        bench.finish(id.unwrap());
-        bench.undo_ok(json!({}));
-        assert_eq!(bench.read("node_modules/big/1"), format!("{is_new_host}\n"));
-    }
-}
-
-#[test]
-fn a_persons_edit_to_dependencies_outlives_the_undo_of_code_that_follows_at_once_or_after_a_rest() {
+fn a_persons_edit_to_a_dependency_outlives_the_undo_of_a_call_that_overwrites_it_at_once() {
     let mut bench = Bench::new("mkdir -p node_modules/p; touch node_modules/p/{1..2000}");
-    let plan = Plan { opaque: true, ..bench.plan(&["."], Reach::Code) };
     bench.pause();
     bench.checkpoints.capture().unwrap();
-    for (edited, damaged, rest_ms) in [(1, 2, 0), (3, 3, 10 * 60 * 1000)] {
+    // Git is not opaque, and overwrites dependencies that are tracked.
+    for (edited, damaged, opaque) in [(1, 2, true), (3, 3, true), (4, 4, false)] {
         let [edited, damaged] = [edited, damaged].map(|name| format!("node_modules/p/{name}"));
         fs::write(bench.scope.absolute(&edited), "mine").unwrap();
-        bench.machine.ahead_ms.set(rest_ms);
-        let call = bench.checkpoints.begin(&plan, Label::default()).unwrap();
+        let call = bench.checkpoints.begin(&Plan { opaque, ..bench.plan(&["."], Reach::Code) }, Label::default());
+        bench.pause();
         bench.sh(&format!("echo bad > {damaged}"));
-        bench.finish(call);
-        bench.undo_ok(if rest_ms == 0 { json!({ "operation": call }) } else { json!({ "path": damaged }) });
+        let call = bench.finish(call.unwrap());
+        assert_eq!(bench.undo_ok(json!({ "operation": call })).restored.len(), 1);
         assert_eq!(bench.read(&edited), "mine");
     }
 }
