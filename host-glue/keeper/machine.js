@@ -43,7 +43,7 @@ class NodeFile {
 
   /** @param {Uint8Array} bytes */
   append(bytes) {
-    fs.writeFileSync(this.#descriptor, bytes);
+    for (let written = 0; written < bytes.length; ) written += fs.writeSync(this.#descriptor, bytes, written);
   }
 
   /** @param {number} size */
@@ -89,6 +89,7 @@ export class NodeMachine {
   now = Date.now;
   run = run;
   isRunning = isRunning;
+  sha1 = () => process.getBuiltinModule('node:crypto').createHash('sha1');
 
   /** @param {number} ms */
   sleep(ms) {

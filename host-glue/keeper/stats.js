@@ -11,7 +11,7 @@ const UNSEEN = -1n;
 
 /** Threads claim paths so many at a time. */
 const BLOCK_PATHS = 32;
-const FEWEST_SHARED = 256;
+const FEWEST_SHARED = 1024;
 const MOST_SHARED = 1 << 14;
 const SHARED_PATH_BYTES = 1 << 22;
 const HELPER_PATIENCE_MS = 5000;

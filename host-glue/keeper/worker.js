@@ -48,5 +48,6 @@ const idle = setTimeout(() => run('{"job":"tidy"}'), IDLE_MS);
 parentPort?.on('message', (job) => {
   Atomics.sub(waiting, 0, 1);
   post(run(job));
+  run('{"job":"followUp"}');
   idle.refresh();
 });

@@ -8,7 +8,7 @@ use crate::{
     settings::Scope,
 };
 
-const INPUT: &str = "git.in";
+pub(super) const INPUT: &str = "git.in";
 const PID_FILE: &str = "git.pid";
 const ORPHAN_PATIENCE_MS: u64 = 2 * 60 * 1000;
 const TIMEOUT_MS: u32 = 60 * 60 * 1000;

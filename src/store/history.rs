@@ -1,6 +1,6 @@
 //! The operations and their changes, as the journal tells them.
 
-use super::{Change, Ending, Operation, OperationId, Target};
+use super::{Change, Ending, Operation, OperationId, Target, window::Forgotten};
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -16,6 +16,9 @@ pub struct History {
     pub swept_after: OperationId,
     pub last_operation: OperationId,
     pub last_serial: u64,
+    pub forgotten: Forgotten,
+    /// The clock when it was last trimmed, or read whole.
+    pub(super) trimmed_at: u64,
 }
 
 impl History {
@@ -26,6 +29,11 @@ impl History {
     /// The operation `id`, if it is still kept, and all later ones.
     pub fn since(&self, id: OperationId) -> &[Operation] {
         &self.operations[self.operations.partition_point(|operation| operation.id < id)..]
+    }
+
+    /// The operations that started something which may still be running.
+    pub fn jobs(&self) -> impl Iterator<Item = &Operation> {
+        self.forgotten.jobs.iter().chain(self.operations.iter().filter(|operation| operation.background))
     }
 
     pub fn changes_of<'a>(&'a self, operation: &'a Operation) -> impl Iterator<Item = &'a Change> {

@@ -20,6 +20,7 @@ pub struct Journal {
     left: Meta,
     /// How many records it holds.
     pub records: usize,
+    synced_length: u64,
 }
 
 /// What has become of the journal since it was last read or written.
@@ -63,7 +64,7 @@ impl Journal {
     }
 
     fn with(folder: &Folder, file: Box<dyn OpenFile>, length: u64) -> Result<Self> {
-        Ok(Self { folder: folder.clone(), left: file.meta()?, file, length, records: 0 })
+        Ok(Self { folder: folder.clone(), left: file.meta()?, file, length, records: 0, synced_length: 0 })
     }
 
     pub fn since(&self) -> Since {
@@ -135,7 +136,11 @@ impl Journal {
         Ok(())
     }
 
-    pub fn sync(&self) -> Result<()> {
-        Ok(self.file.sync()?)
+    pub fn sync(&mut self) -> Result<()> {
+        if self.synced_length < self.length {
+            self.file.sync()?;
+            self.synced_length = self.length;
+        }
+        Ok(())
     }
 }

@@ -16,6 +16,7 @@ pub mod path;
 mod record;
 pub mod retention;
 mod state;
+mod window;
 
 pub use error::{Error, ErrorKind, Result};
 pub use folder::{Folder, location};

@@ -15,6 +15,7 @@ pub struct Store {
     pub index: Node,
     pub history: History,
     pub(super) journal: Journal,
+    has_unsynced_states: bool,
 }
 
 impl Store {
@@ -38,8 +39,10 @@ impl Store {
     pub(super) fn load(folder: &Folder, git: Git) -> Result<Self> {
         let (journal, objects) = (Journal::open(folder)?, Objects::open(folder, &git)?);
         let (index, history) = Default::default();
-        let mut store = Self { folder: folder.clone(), git, objects, index, history, journal };
+        let mut store =
+            Self { folder: folder.clone(), git, objects, index, history, journal, has_unsynced_states: true };
         store.read_journal()?;
+        store.history.trimmed_at = store.history.clock();
         Ok(store)
     }
 
@@ -61,6 +64,7 @@ impl Store {
         batch.splice(..0, self.objects.flush()?);
         if !batch.is_empty() {
             self.journal.append(&batch)?;
+            self.has_unsynced_states |= batch.iter().any(|record| self.tells_of_state(record));
         }
         batch.into_iter().for_each(|record| apply(record, &mut self.objects, &mut self.index, &mut self.history));
         Ok(())
@@ -69,7 +73,15 @@ impl Store {
     /// Like [`Store::commit`], and returns only when this batch and all before it would survive a power cut.
     pub fn commit_durably(&mut self, records: Vec<Record>) -> Result<()> {
         self.commit(records)?;
+        self.has_unsynced_states = false;
         self.journal.sync()
+    }
+
+    /// Like [`Store::commit`], and returns only when what each path held would survive a power cut. Which call
+    /// changed it then may be lost until the next sync, and the change would be found as one made between calls.
+    pub fn commit_securely(&mut self, records: Vec<Record>) -> Result<()> {
+        self.commit(records)?;
+        if self.has_unsynced_states { self.commit_durably(Vec::new()) } else { Ok(()) }
     }
 
     /// Hands the spool to git.
@@ -80,10 +92,17 @@ impl Store {
         self.objects.clear_spool()
     }
 
-    /// Imports the spool, and merges packs if there are many.
-    pub fn consolidate(&mut self) -> Result<()> {
+    /// Imports the spool, and merges packs if there are many. It stops between steps once it `must_pause`.
+    pub fn consolidate(&mut self, must_pause: &dyn Fn() -> bool) -> Result<()> {
+        self.commit(Vec::new())?;
+        while let Some(seal) = self.objects.import_slice()? {
+            self.commit(vec![seal])?;
+            if must_pause() {
+                return Ok(());
+            }
+        }
         self.import()?;
-        if self.objects.is_scattered() {
+        if self.objects.is_scattered() && !must_pause() {
             let seal = self.objects.consolidate()?;
             self.commit_durably(vec![seal])?;
         }
@@ -93,10 +112,7 @@ impl Store {
     /// Only one [`Fetched`] can be in use at a time.
     pub fn fetch(&mut self, blobs: &[Blob]) -> Result<Fetched> {
         self.commit(Vec::new())?;
-        if self.objects.is_any_spooled(blobs) {
-            self.import()?;
-        }
-        self.objects.fetch(&self.folder, blobs)
+        self.objects.fetch(blobs)
     }
 
     /// [`Git::list_index`] for a saved index file.
@@ -108,11 +124,20 @@ impl Store {
         Ok(entries)
     }
 
+    fn tells_of_state(&self, record: &Record) -> bool {
+        match record {
+            Record::Seen(path, entry) => *self.index.state_at(path) != entry.state,
+            _ => matches!(record, Record::Blob(_) | Record::Change(_)),
+        }
+    }
+
     fn read_journal(&mut self) -> Result<()> {
+        // Whoever wrote it may have died before syncing.
+        self.has_unsynced_states = true;
         self.journal.read(&mut |record| apply(record, &mut self.objects, &mut self.index, &mut self.history))
     }
 
-    fn inspect(&mut self) -> Result<()> {
+    pub(super) fn inspect(&mut self) -> Result<()> {
         if self.objects.inspect()? { self.import() } else { Ok(()) }
     }
 }

@@ -31,18 +31,22 @@ impl<'a> Retention<'a> {
     }
 
     pub fn finds_expired(&self, store: &Store) -> bool {
-        store.history.operations.first().is_some_and(|operation| !self.keeps(operation))
+        store.history.forgotten.first_ended_ms.is_some_and(|ended_ms| ended_ms < self.oldest_ms)
+            || store.history.operations.first().is_some_and(|operation| !self.keeps(operation))
     }
 
     pub fn finds_bloated(&self, store: &Store) -> bool {
-        let history = &store.history;
-        let needed = 2 * store.objects.count() + 4 * history.operations.len() + history.changes.len();
+        let (history, forgotten) = (&store.history, &store.history.forgotten);
+        let needed = 2 * (store.objects.count() + forgotten.blobs)
+            + 4 * (history.operations.len() + forgotten.operations)
+            + (history.changes.len() + forgotten.changes);
         store.journal.records > SLACK_RECORDS + 2 * needed
             && store.journal.records > SLACK_RECORDS + 2 * (needed + store.index.count(usize::MAX))
     }
 
     /// Drops what has expired, and rewrites the journal without it.
     pub fn expire(&self, store: &mut Store) -> Result<()> {
+        store.recall(0)?;
         let Worth { pinned, intermediate } = self.assess(store);
         let kept = intermediate.iter().map(|(blob, _)| blob.id).chain(pinned).collect();
         self.keep_only(store, &kept)
@@ -51,6 +55,7 @@ impl<'a> Retention<'a> {
     /// Drops intermediate versions so that `wanted` more bytes fit, with some to spare. If even dropping all of them
     /// would not make room for `least`, it drops nothing and says so.
     pub fn make_room(&self, store: &mut Store, wanted: u64, least: u64) -> Result<bool> {
+        store.recall(0)?;
         let Worth { pinned: mut kept, intermediate } = self.assess(store);
         // Blobs are compressed on the disk, so their sizes are scaled by the store's own ratio.
         let ratio =
@@ -135,8 +140,7 @@ impl<'a> Retention<'a> {
             });
             written.and_then(|()| journal.append(&batch))
         })?;
-        (store.index, store.history) = Default::default();
-        *store = Store::load(&store.folder, store.git.clone())?;
+        store.reload()?;
         if store.objects.count() < held {
             let seal = store.objects.prune()?;
             store.commit_durably(vec![seal])?;

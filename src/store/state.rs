@@ -80,23 +80,12 @@ impl Gap {
 }
 
 impl BlobId {
-    /// A hasher that gives the id once it has been fed the `size` bytes.
-    pub fn hasher(size: u64) -> sha1_smol::Sha1 {
-        sha1_smol::Sha1::from(format!("blob {size}\0"))
-    }
-
     pub fn parse(hex: &str) -> Option<Self> {
         let (high, low) = hex.split_at_checked(32).filter(|(_, low)| low.len() == 8)?;
         let mut id = [0; 20];
         id[..16].copy_from_slice(&u128::from_str_radix(high, 16).ok()?.to_be_bytes());
         id[16..].copy_from_slice(&u32::from_str_radix(low, 16).ok()?.to_be_bytes());
         Some(Self(id))
-    }
-}
-
-impl From<sha1_smol::Sha1> for BlobId {
-    fn from(hasher: sha1_smol::Sha1) -> Self {
-        Self(hasher.digest().bytes())
     }
 }
 
@@ -110,8 +99,13 @@ impl fmt::Display for BlobId {
 impl Blob {
     pub fn of(bytes: &[u8]) -> Self {
         let size = bytes.len() as u64;
-        let mut hasher = BlobId::hasher(size);
+        let mut hasher = sha1_smol::Sha1::from(Self::header(size));
         hasher.update(bytes);
-        Self { id: hasher.into(), size }
+        Self { id: BlobId(hasher.digest().bytes()), size }
+    }
+
+    /// What is hashed ahead of the contents.
+    pub(super) fn header(size: u64) -> String {
+        format!("blob {size}\0")
     }
 }

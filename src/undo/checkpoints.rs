@@ -70,7 +70,7 @@ impl Checkpoints {
             ending.ended_ms = self.folder.machine.now_ms();
         }
         self.unfinished.push((operation, ending));
-        self.check()
+        self.with(&mut |keep| keep.trim())
     }
 
     /// The label's summary is the name.
@@ -98,7 +98,7 @@ impl Checkpoints {
 
     /// Oldest first.
     pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
-        self.with(&mut |keep| Ok(keep.log(filter)))
+        self.with(&mut |keep| keep.log(filter))
     }
 
     /// The net change of each selected path, sorted by path.
@@ -166,7 +166,11 @@ impl Checkpoints {
     /// Ends the operations that this Keeper still has open.
     pub fn close(&mut self) -> Result<()> {
         if self.is_in_use() || !self.unfinished.is_empty() {
-            self.with(&mut |keep| keep.end_interrupted(true).and_then(|()| keep.expire_if_quick()))?;
+            self.with(&mut |keep| {
+                keep.end_interrupted(true)?;
+                keep.store.commit_durably(Vec::new())?;
+                keep.expire_if_quick()
+            })?;
         }
         self.store = None;
         Ok(())
@@ -176,7 +180,7 @@ impl Checkpoints {
         self.store.is_some() || Lock::is_left_behind(&self.folder)
     }
 
-    fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep) -> Result<T>) -> Result<T> {
+    pub(super) fn with<T>(&mut self, work: &mut dyn FnMut(&mut Keep) -> Result<T>) -> Result<T> {
         let lock = Lock::take(&self.folder)?;
         let mut store = self.settled_store(&lock)?;
         let result = work(&mut Keep {

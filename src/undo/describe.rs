@@ -11,7 +11,17 @@ use super::{
 use crate::store::{Change, Operation, OperationId, Result, State, path, retention};
 
 impl Keep<'_> {
-    pub fn log(&self, filter: &Filter) -> Vec<Logged> {
+    pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
+        let log = self.log_in_memory(filter);
+        let first = filter.since.or(filter.operation).unwrap_or(1);
+        if filter.limit == Some(log.len()) || first > self.store.history.forgotten.last {
+            return Ok(log);
+        }
+        self.store.recall(filter.since_ms)?;
+        Ok(self.log_in_memory(filter))
+    }
+
+    fn log_in_memory(&self, filter: &Filter) -> Vec<Logged> {
         let history = &self.store.history;
         let matches = |operation: &&Operation| {
             filter.operation.is_none_or(|id| operation.id == id)
@@ -48,10 +58,11 @@ impl Keep<'_> {
     }
 
     pub fn changes(&mut self, selector: &Selector) -> Result<Vec<Changed>> {
+        self.store.recall(selector.since_ms)?;
         // What an operation did can be looked at even when there is nothing of it left to undo.
         if let (Some(_), None) = (selector.operation.and_then(|id| self.store.history.get(id)), &selector.path) {
             self.sweep(Pace::ToTheEnd)?;
-            let log = self.log(&Filter { operation: selector.operation, ..Filter::default() });
+            let log = self.log(&Filter { operation: selector.operation, ..Filter::default() })?;
             return Ok(log.into_iter().flat_map(|logged| logged.changes).collect());
         }
         let mut selection = self.select(selector, &Options::default())?;
@@ -85,6 +96,9 @@ impl Keep<'_> {
     }
 
     pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {
+        if operations.iter().any(|&id| id <= self.store.history.forgotten.last) {
+            self.store.recall(0)?;
+        }
         let history = &self.store.history;
         let changes =
             operations.iter().filter_map(|&id| history.get(id)).flat_map(|operation| history.changes_of(operation));
@@ -113,7 +127,7 @@ impl Keep<'_> {
             dir: self.store.folder.dir.to_string(),
             bytes: self.store.objects.bytes(),
             budget_bytes: retention::budget(self.scope),
-            operations: self.store.history.operations.len(),
+            operations: self.store.history.operations.len() + self.store.history.forgotten.operations,
             captured: self.is_captured(),
             files,
             file_bytes,

@@ -52,7 +52,7 @@ impl<'a> Keep<'a> {
     /// Journals the start of an operation whose targets have just been scanned. From then on it survives any crash.
     pub fn start(&mut self, operation: Operation, targets: Vec<Target>) -> Result<OperationId> {
         let (id, began_ms) = (self.store.history.last_operation + 1, self.machine.now_ms());
-        let is_instant = operation.kind == Kind::Checkpoint;
+        let (is_instant, is_call) = (operation.kind == Kind::Checkpoint, operation.kind == Kind::Call);
         let operation = Operation {
             id,
             began_ms,
@@ -63,7 +63,7 @@ impl<'a> Keep<'a> {
         let mut records = vec![Record::Begin(operation.into())];
         records.extend(targets.into_iter().map(|target| Record::Target(id, target)));
         records.extend(is_instant.then(|| Record::End(id, Ending { ended_ms: began_ms, ..Ending::default() })));
-        self.store.commit_durably(records)?;
+        if is_call { self.store.commit_securely(records) } else { self.store.commit_durably(records) }?;
         Ok(id)
     }
 
@@ -75,7 +75,17 @@ impl<'a> Keep<'a> {
 
     pub fn finish(&mut self, id: OperationId, ending: Ending) -> Result<()> {
         self.collect(id, ending.ended_ms)?;
-        self.store.commit(vec![Record::End(id, ending)])
+        // No call waits for this sync, which spares the next one its own.
+        self.store.commit_securely(vec![Record::End(id, ending)])
+    }
+
+    /// Keeps memory from growing with the history. Changes to dependencies are first laid at their calls.
+    pub fn trim(&mut self) -> Result<()> {
+        if self.store.history.is_overgrown() {
+            self.sweep(Pace::ToTheEnd)?;
+            self.store.trim()?;
+        }
+        Ok(())
     }
 
     /// Ends the operations of Keepers that are gone, and this Keeper's too if `own` is set.
@@ -112,11 +122,10 @@ impl<'a> Keep<'a> {
 
     /// Looks for what has changed between calls. Before the first capture, only where a background job may write.
     pub fn refresh(&mut self) -> Result<()> {
-        let jobs = self.store.history.operations.iter().filter(|operation| operation.background);
         let targets = if self.is_captured() {
             self.everything(Reach::Code)
         } else {
-            jobs.flat_map(|job| job.targets.clone()).collect()
+            self.store.history.jobs().flat_map(|job| job.targets.clone()).collect()
         };
         self.scan(&targets)?;
         self.sweep(Pace::ToTheEnd)
@@ -142,12 +151,15 @@ impl<'a> Keep<'a> {
 
     /// Sweeps, compresses, expires and keeps to the budget, for as long as no job waits.
     pub fn maintain(&mut self, may_expire: bool) -> Result<()> {
-        if self.store.history.running.is_empty() {
+        self.store.commit_durably(Vec::new())?;
+        let is_between_calls = self.store.history.running.is_empty();
+        if is_between_calls {
             self.sweep(Pace::WhileIdle)?;
         }
         let objects = &self.store.objects;
-        if !self.machine.is_wanted() && (objects.spooled_bytes() > CHUNK as u64 || objects.is_scattered()) {
-            self.store.consolidate()?;
+        let is_untidy = objects.spooled_bytes() > CHUNK as u64 || objects.is_scattered();
+        if is_between_calls && is_untidy && !self.machine.is_wanted() {
+            self.store.consolidate(&|| self.machine.is_wanted())?;
         }
         if !self.machine.is_wanted() && self.store.objects.bytes() > retention::high_water(self.scope) {
             self.make_room(0, 0)?;

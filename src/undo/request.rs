@@ -19,6 +19,9 @@ pub struct Selector {
     pub path: Option<String>,
     /// Keeps `turn`, `to` and "the last" to one session's calls.
     pub session: Option<String>,
+    /// Says that nothing that began earlier is of interest, which can spare reading the whole journal.
+    #[serde(skip)]
+    pub since_ms: u64,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -94,6 +97,9 @@ pub struct Filter {
     pub kind: Option<Kind>,
     /// Only the newest so many.
     pub limit: Option<usize>,
+    /// See [`Selector::since_ms`].
+    #[serde(skip)]
+    pub since_ms: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]

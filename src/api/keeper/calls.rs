@@ -79,18 +79,30 @@ impl Keeper {
             }
         };
         let line = entry.console_line();
-        // The checkpoint is what makes the call safe, so a log that cannot be written does not stop it.
-        _ = self.record(entry, job.at);
+        if operation.is_some() && self.audit.has_copy() {
+            self.unrecorded = Some((entry, job.at));
+        } else {
+            // The checkpoint is what makes the call safe, so a log that cannot be written does not stop it.
+            _ = self.record(entry, job.at, true);
+        }
         Ok(Begun { operation, refusal, line, survey: self.checkpoints.survey() })
     }
 
-    pub(super) fn record(&mut self, mut entry: Entry, at: Option<u64>) -> Result<(), String> {
+    /// Does what the last job left for after its answer, which a call was waiting for.
+    pub(super) fn follow_up(&mut self) {
+        if let Some((entry, at)) = self.unrecorded.take() {
+            _ = self.record(entry, at, false);
+        }
+    }
+
+    pub(super) fn record(&mut self, mut entry: Entry, at: Option<u64>, may_mend: bool) -> Result<(), String> {
         self.announce();
-        entry.ts = timestamp(at.unwrap_or_else(|| self.machine.now_ms()));
+        let at_ms = at.unwrap_or_else(|| self.machine.now_ms());
+        entry.ts = timestamp(at_ms);
         (entry.workspace, entry.home) = (self.scope().workspace.clone(), self.scope().home.clone());
         self.ledger().note(&entry);
-        let appended = self.audit.append(&entry);
-        self.note_for_report(entry, None);
+        let appended = self.audit.append(&entry, may_mend);
+        self.note_for_report(entry, None, at_ms);
         appended
     }
 
@@ -101,7 +113,7 @@ impl Keeper {
             let ended_ms = job.at.unwrap_or_else(|| self.machine.now_ms());
             finished = self.checkpoints.finish(operation, Ending { ended_ms, failure, interrupted: false });
         } else if let Some((entry, failure)) = job.entry.zip(failure) {
-            self.note_for_report(entry, Some(failure));
+            self.note_for_report(entry, Some(failure), self.machine.now_ms());
         }
         // The call may have been `git clean -fdx`.
         self.mend_records();
@@ -123,9 +135,9 @@ impl Keeper {
         Ok(self.checkpoints.tidy()?)
     }
 
-    fn note_for_report(&self, entry: Entry, failure: Option<String>) {
+    fn note_for_report(&self, entry: Entry, failure: Option<String>, at_ms: u64) {
         if let Some(turn) = entry.turn.filter(|_| self.scope().settings.turn_reports) {
-            TurnNotes::of(&*self.machine, self.scope(), entry.session_id.as_deref(), turn).add(entry, failure);
+            TurnNotes::of(&*self.machine, self.scope(), entry.session_id.as_deref(), turn).add(entry, failure, at_ms);
         }
     }
 

@@ -10,6 +10,7 @@ use crate::{api::commands::Style, record::Entry, undo::Plan};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Job {
+    pub job: String,
     pub entry: Option<Entry>,
     pub plan: Plan,
     /// When it happened, which may be well before the Keeper gets to it.
@@ -33,18 +34,23 @@ pub struct Job {
 impl Keeper {
     /// Takes a job and gives its answer, both as JSON. An error is a message for whoever asked.
     pub fn run(&mut self, json: &str) -> Result<String, String> {
+        self.follow_up();
+        let plain = read::<Job>(json);
+        if plain.as_ref().is_ok_and(|plain| !matches!(plain.job.as_str(), "undo" | "redo" | "log" | "diff")) {
+            return self.carry_out(plain?);
+        }
         let job: Value = read(json)?;
         match job["job"].as_str().unwrap_or_default() {
             "undo" => write(&self.undo(&Selection::read(&job)?, None)?),
             "redo" => write(&self.redo(&Selection::read(&job)?)?),
             "log" => write(&self.log(&Selection::read(&job)?)?),
             "diff" => write(&self.diff(&Selection::read(&job)?)?),
-            name => self.carry_out(name, read(json)?),
+            _ => self.carry_out(plain?),
         }
     }
 
-    fn carry_out(&mut self, name: &str, job: Job) -> Result<String, String> {
-        match name {
+    fn carry_out(&mut self, mut job: Job) -> Result<String, String> {
+        match std::mem::take(&mut job.job).as_str() {
             "boot" => return write(&json!({ "line": self.boot(job.confinement) })),
             "begin" => return write(&self.begin(job)?),
             "endTurn" => return write(&json!({ "report": self.end_turn(job)? })),
@@ -52,11 +58,12 @@ impl Keeper {
             "tool" => return write(&self.tool(job)),
             "command" => return write(&self.command(job)),
             "startSession" => self.start_session()?,
-            "record" => self.record(job.entry.ok_or(NO_ENTRY)?, job.at)?,
+            "record" => self.record(job.entry.ok_or(NO_ENTRY)?, job.at, true)?,
             "finish" => self.finish(job)?,
+            "followUp" => {}
             "tidy" => self.tidy()?,
             "close" => self.checkpoints.close()?,
-            _ => return Err(format!("there is no job `{name}`")),
+            name => return Err(format!("there is no job `{name}`")),
         }
         Ok("{}".into())
     }

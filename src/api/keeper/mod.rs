@@ -23,7 +23,7 @@ use crate::{
         self, Files, Stat,
         machine::{Machine, MachineFiles},
     },
-    record::AuditLog,
+    record::{AuditLog, Entry},
     settings::{Scope, SettingsError, Setup},
     timemachine::TimeMachine,
     undo::Checkpoints,
@@ -40,6 +40,8 @@ pub struct Keeper {
     pub(super) stamps: Vec<(String, u64)>,
     /// Whether the settings and the git guard's state have been put on record.
     announced: bool,
+    /// A call that has been let run, and when it was judged.
+    unrecorded: Option<(Entry, Option<u64>)>,
 }
 
 impl Keeper {
@@ -52,6 +54,7 @@ impl Keeper {
             audit: AuditLog::new(machine.clone(), &guard.scope),
             stamps: Vec::new(),
             announced: false,
+            unrecorded: None,
             guard,
             machine,
         })

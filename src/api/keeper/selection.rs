@@ -118,7 +118,7 @@ impl Keeper {
             }
         };
         let path = selection.path.as_deref().map(|path| self.scope().absolute(path));
-        Ok(Selector { operation: selection.operation, turn, to: selection.to.clone(), path, session })
+        Ok(Selector { operation: selection.operation, turn, to: selection.to.clone(), path, session, since_ms: 0 })
     }
 
     pub(super) fn whole_session_id(&mut self, start: Option<&str>) -> Result<Option<String>, String> {

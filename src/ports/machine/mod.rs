@@ -66,6 +66,22 @@ pub trait OpenFile {
     fn meta(&self) -> Result<Meta>;
 }
 
+/// A SHA-1 under way.
+pub trait Sha1 {
+    fn update(&mut self, bytes: &[u8]);
+    fn digest(&self) -> [u8; 20];
+}
+
+impl Sha1 for sha1_smol::Sha1 {
+    fn update(&mut self, bytes: &[u8]) {
+        self.update(bytes);
+    }
+
+    fn digest(&self) -> [u8; 20] {
+        self.digest().bytes()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Progress<'a> {
     /// What is being done, such as "Saving files".
@@ -112,6 +128,11 @@ pub trait Machine {
     /// Whether another job is waiting, so that background work should pause.
     fn is_wanted(&self) -> bool;
     fn progress(&self, progress: Progress);
+
+    /// A hasher for long inputs, which the processor's own instructions make several times faster than wasm.
+    fn sha1(&self) -> Box<dyn Sha1> {
+        Box::new(sha1_smol::Sha1::new())
+    }
 
     /// Creates `dir` and any missing folder above it.
     fn make_dirs(&self, dir: &[u8], mode: u32) -> Result<()> {

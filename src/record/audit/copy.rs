@@ -24,16 +24,16 @@ impl Pair {
         matches!(machine.stat_all(self.paths.as_bytes())[..], [Ok(log), Ok(copy), Ok(_)] if [log, copy] == self.left)
     }
 
-    /// False if the copy did not get the line, or another host's came between.
-    fn append(&mut self, line: &str) -> Result<bool> {
+    /// If another host's line came between, the copy goes without, and is then found to need mending.
+    fn append(&mut self, line: &str) -> Result<()> {
         let ([log, copy], size) = (&self.files, self.left[0].size + line.len() as u64);
         log.append(line.as_bytes())?;
-        let mut follow = || {
-            let grown = log.meta().ok().filter(|grown| grown.size == size)?;
-            self.left = [grown, copy.append(line.as_bytes()).and_then(|()| copy.meta()).ok()?];
-            Some(())
-        };
-        Ok(follow().is_some())
+        if let Some(grown) = log.meta().ok().filter(|grown| grown.size == size)
+            && let Ok(copied) = copy.append(line.as_bytes()).and_then(|()| copy.meta())
+        {
+            self.left = [grown, copied];
+        }
+        Ok(())
     }
 }
 
@@ -50,14 +50,10 @@ impl AuditLog {
         std::mem::take(&mut self.rewritten)
     }
 
-    /// The quick way, for when nobody else has touched the files. False if the log did not get the line.
+    /// The quick way, for when nobody else has touched the files. False if that is not so.
     pub(super) fn append_to_pair(&mut self, line: &str) -> bool {
-        let pair = self.pair.as_mut().filter(|pair| pair.is_untouched(&*self.machine));
-        let appended = pair.filter(|pair| pair.ends_line).map(|pair| pair.append(&format!("{line}\n")));
-        if appended == Some(Ok(false)) {
-            self.mend_copy();
-        }
-        matches!(appended, Some(Ok(_)))
+        let pair = self.pair.as_mut().filter(|pair| pair.ends_line && pair.is_untouched(&*self.machine));
+        pair.is_some_and(|pair| pair.append(&format!("{line}\n")).is_ok())
     }
 
     pub(super) fn copy_path(&self) -> Result<String> {

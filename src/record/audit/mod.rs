@@ -65,8 +65,14 @@ impl AuditLog {
         }
     }
 
-    /// Fails only if the entry could be written in neither place.
-    pub fn append(&mut self, entry: &Entry) -> Result<(), String> {
+    /// Whether there has been a copy, so that its absence is some call's doing.
+    pub fn has_copy(&self) -> bool {
+        self.pair.is_some()
+    }
+
+    /// Fails only if the entry could be written in neither place. Mending must wait while a call runs that may be
+    /// removing the copy's folder, or that would fail.
+    pub fn append(&mut self, entry: &Entry, may_mend: bool) -> Result<(), String> {
         let line = serde_json::to_string(entry).unwrap_or_default();
         if self.append_to_pair(&line) {
             return Ok(());
@@ -77,7 +83,9 @@ impl AuditLog {
         if self.lines().append(&line).is_err() {
             return Ok(Lines { machine: &*self.machine, path: &self.copy_path()? }.append(&line)?);
         }
-        self.mend_copy();
+        if may_mend {
+            self.mend_copy();
+        }
         Ok(())
     }
 

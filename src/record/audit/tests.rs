@@ -33,7 +33,7 @@ impl Site {
     }
 
     fn add(&mut self, tool: &str) {
-        self.log.append(&entry(tool)).unwrap();
+        self.log.append(&entry(tool), true).unwrap();
     }
 
     fn tools_in_copy(&self) -> Vec<String> {
@@ -107,7 +107,7 @@ fn an_older_log_is_carried_on_even_if_its_last_line_is_torn() {
 fn two_hosts_share_one_log() {
     let mut site = Site::new();
     site.add("a");
-    Site::open(&site.root).append(&entry("b")).unwrap();
+    Site::open(&site.root).append(&entry("b"), true).unwrap();
     site.add("c");
     assert_eq!(site.tools_in_copy(), ["a", "b", "c"]);
     assert!(!site.path("ws/.tm-guard/audit.jsonl.replaced").exists());
@@ -130,6 +130,6 @@ fn a_log_of_many_chunks_is_read_whole_in_both_directions() {
 #[test]
 fn a_newer_format_is_refused() {
     let mut site = Site::new();
-    site.log.append(&Entry { v: 2, ..entry("future") }).unwrap();
+    site.log.append(&Entry { v: 2, ..entry("future") }, true).unwrap();
     assert!(site.log.recent(1, &|_| true).unwrap_err().contains("format 2"));
 }

@@ -38,7 +38,8 @@ impl<'a> Report<'a> {
     pub fn of_turn(machine: &'a dyn Machine, scope: &'a Scope, session: Option<String>, turn: u64) -> Option<Self> {
         let notes =
             Some(TurnNotes::of(machine, scope, session.as_deref(), turn).take()).filter(|notes| !notes.is_empty())?;
-        let selector = Selector { session, turn: Some(turn), ..Selector::default() };
+        let since_ms = notes.iter().map(|note| note.at_ms).min()?;
+        let selector = Selector { session, turn: Some(turn), since_ms, ..Selector::default() };
         Some(Self { machine, scope, selector, notes, operations: Vec::new(), changes: Vec::new(), trouble: None })
     }
 
@@ -52,9 +53,9 @@ impl<'a> Report<'a> {
     }
 
     fn read_journal(&mut self, checkpoints: &mut Checkpoints) -> undo::Result<()> {
-        let Selector { session, turn, .. } = self.selector.clone();
+        let Selector { session, turn, since_ms, .. } = self.selector.clone();
         let Some(first) =
-            checkpoints.log(&Filter { session, turn, ..Filter::default() })?.first().map(|first| first.id)
+            checkpoints.log(&Filter { session, turn, since_ms, ..Filter::default() })?.first().map(|first| first.id)
         else {
             return Ok(());
         };

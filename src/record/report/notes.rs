@@ -14,6 +14,9 @@ pub struct Note {
     pub entry: Entry,
     /// Set on a second note for a call that failed and has no operation in the journal to say so.
     pub failure: Option<String>,
+    /// No later than the call began.
+    #[serde(default)]
+    pub at_ms: u64,
 }
 
 pub struct TurnNotes<'a> {
@@ -31,8 +34,8 @@ impl<'a> TurnNotes<'a> {
         Self { machine, path: format!("{}/{session}-{turn}.jsonl", folder(scope)) }
     }
 
-    pub fn add(&self, entry: Entry, failure: Option<String>) {
-        _ = self.lines().append_json(&Note { entry, failure });
+    pub fn add(&self, entry: Entry, failure: Option<String>, at_ms: u64) {
+        _ = self.lines().append_json(&Note { entry, failure, at_ms });
     }
 
     pub fn take(self) -> Vec<Note> {

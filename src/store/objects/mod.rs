@@ -10,8 +10,15 @@ use packs::Packs;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spool::Spool;
 
-use super::{Blob, BlobId, CHUNK, Folder, Git, Record, Result};
-use crate::ports::machine::OpenFile;
+use super::{Blob, BlobId, CHUNK, Folder, Git, Record, Result, git::INPUT};
+use crate::ports::machine::{Machine, OpenFile, Sha1};
+
+/// Below this size, going out to the machine's hasher takes longer than it saves.
+const LONG_INPUT: u64 = 8 << 10;
+/// Git takes about a quarter of a second for so much, and a job that comes meanwhile waits no longer.
+const SLICE: u64 = 16 << 20;
+/// More than this at once is one large file, which is seldom worth the time that compressing it takes.
+const UNCOMPRESSED: u64 = 4 * SLICE;
 
 /// How the spool and the packs looked when they last held all that the journal says they do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,12 +30,15 @@ pub struct Seal {
 }
 
 pub struct Objects {
+    folder: Folder,
     spool: Spool,
     packs: Packs,
-    /// The size of every blob that is held.
+    /// The size of every blob that is held, but for those that only forgotten operations need.
     sizes: FxHashMap<BlobId, u64>,
-    /// The blobs that are in the spool and in the journal.
-    spooled: Vec<BlobId>,
+    /// The blobs that are in the spool and in the journal, in the spool's order.
+    spooled: Vec<Blob>,
+    /// How many of them git has already.
+    imported: usize,
     /// The blobs that the journal has yet to hear of.
     fresh: Vec<Blob>,
     seal: Seal,
@@ -51,7 +61,16 @@ impl Objects {
         let packs = Packs::new(folder, git);
         packs.probe()?;
         let (sizes, spooled, fresh, seal) = Default::default();
-        Ok(Self { spool: Spool::open(folder)?, packs, sizes, spooled, fresh, seal })
+        Ok(Self {
+            folder: folder.clone(),
+            spool: Spool::open(folder)?,
+            packs,
+            sizes,
+            spooled,
+            imported: 0,
+            fresh,
+            seal,
+        })
     }
 
     pub fn holds(&self, blob: Blob) -> bool {
@@ -75,6 +94,10 @@ impl Objects {
         self.packs.bytes + self.spool.size()
     }
 
+    pub(super) fn spooled_count(&self) -> usize {
+        self.spooled.len()
+    }
+
     pub fn spooled_bytes(&self) -> u64 {
         self.spool.size()
     }
@@ -93,7 +116,7 @@ impl Objects {
     pub fn add_file(&mut self, file: &dyn OpenFile, size: u64) -> Result<Option<Blob>> {
         let start = self.spool.size();
         self.spool.start_blob(size)?;
-        let blob = read_blob(file, 0, size, &mut |chunk| self.spool.write(chunk))?;
+        let blob = read_blob(&*self.folder.machine, file, 0, size, &mut |chunk| self.spool.write(chunk))?;
         match blob {
             Some(blob) if !self.holds(blob) => self.admit(blob)?,
             _ => self.spool.truncate(start)?,
@@ -116,13 +139,13 @@ impl Objects {
 
     pub(super) fn note_blob(&mut self, blob: Blob) {
         self.sizes.insert(blob.id, blob.size);
-        self.spooled.push(blob.id);
+        self.spooled.push(blob);
     }
 
     pub(super) fn note_seal(&mut self, seal: Seal) {
         self.seal = seal;
         if seal.spool_size == 0 {
-            self.spooled = Vec::new();
+            (self.spooled, self.imported) = (Vec::new(), 0);
         }
     }
 
@@ -130,7 +153,7 @@ impl Objects {
     pub(super) fn inspect(&mut self) -> Result<bool> {
         let packs_intact = self.packs.look() == self.seal.packs;
         if !packs_intact {
-            let spooled: FxHashSet<BlobId> = self.spooled.iter().copied().collect();
+            let spooled: FxHashSet<BlobId> = self.spooled.iter().map(|blob| blob.id).collect();
             self.packs.verify(&mut self.sizes.keys().filter(|id| !spooled.contains(id)))?;
         }
         Ok(!self.spool.resume(&self.seal)? || !packs_intact)
@@ -138,13 +161,41 @@ impl Objects {
 
     /// Moves the spool's blobs into a pack. The seal must be durable before [`Objects::clear_spool`].
     pub(super) fn import(&mut self) -> Result<Record> {
-        if self.spool.size() > 0 {
-            let is_huge = self.spool.size() > 256 * CHUNK as u64;
-            self.spool.write(packs::commit(&mut self.spooled.iter(), true).as_bytes())?;
+        if self.spool.size() > 0 && (self.imported == 0 || self.imported < self.spooled.len()) {
+            let is_huge = self.spooled.iter().any(|blob| blob.size > UNCOMPRESSED);
+            self.spool.write(commit(&self.spooled).as_bytes())?;
             self.spool.flush()?;
             self.packs.import(spool::NAME, is_huge)?;
         }
         Ok(self.seal_of_packs())
+    }
+
+    /// Hands git the next slice of a large spool, and gives the seal for that. `None` if the rest should go at once.
+    pub(super) fn import_slice(&mut self) -> Result<Option<Record>> {
+        let (done, waiting) = self.spooled.split_at(self.imported);
+        let start: u64 = done.iter().map(spool::room_for).sum();
+        let mut size = 0;
+        let fits = |blob: &&Blob| (size < SLICE).then(|| size += spool::room_for(blob)).is_some();
+        let slice = &waiting[..waiting.iter().take_while(fits).count()];
+        if slice.is_empty() || slice.len() == self.spooled.len() || size > 4 * UNCOMPRESSED {
+            return Ok(None);
+        }
+        let input = self.folder.create(INPUT)?;
+        let imported = (self.spool.copy(start, size, &*input))
+            .and_then(|()| Ok(input.append(commit(slice).as_bytes())?))
+            .and_then(|()| self.packs.import(INPUT, size > UNCOMPRESSED));
+        self.folder.remove(INPUT).and(imported)?;
+        self.imported += slice.len();
+        Ok(Some(Record::Seal(Seal { packs: self.packs.look(), ..self.seal })))
+    }
+
+    /// Lets go of the sizes of all other blobs in the packs, and says how many those were.
+    pub(super) fn forget_all_but(&mut self, mut needed: FxHashSet<BlobId>) -> usize {
+        needed.extend(self.spooled.iter().map(|blob| blob.id));
+        let held = self.sizes.len();
+        self.sizes.retain(|id, _| needed.contains(id));
+        self.sizes.shrink_to_fit();
+        held - self.sizes.len()
     }
 
     pub(super) fn clear_spool(&mut self) -> Result<()> {
@@ -172,14 +223,20 @@ impl Objects {
     }
 }
 
+fn commit(blobs: &[Blob]) -> String {
+    packs::commit(&mut blobs.iter().map(|blob| &blob.id), true)
+}
+
 /// Hashes `size` bytes of `file` from `offset` on, and shows each chunk to `each`. `None` if they cannot all be read.
 pub fn read_blob(
+    machine: &dyn Machine,
     file: &dyn OpenFile,
     offset: u64,
     size: u64,
     each: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<Option<Blob>> {
-    let mut hasher = BlobId::hasher(size);
+    let mut hasher: Box<dyn Sha1> = if size < LONG_INPUT { Box::new(sha1_smol::Sha1::new()) } else { machine.sha1() };
+    hasher.update(Blob::header(size).as_bytes());
     let mut buffer = vec![0; size.min(CHUNK as u64) as usize];
     for done in (0..size).step_by(CHUNK) {
         let chunk = &mut buffer[..(size - done).min(CHUNK as u64) as usize];
@@ -189,5 +246,5 @@ pub fn read_blob(
         hasher.update(chunk);
         each(chunk)?;
     }
-    Ok(Some(Blob { id: hasher.into(), size }))
+    Ok(Some(Blob { id: BlobId(hasher.digest()), size }))
 }

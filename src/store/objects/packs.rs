@@ -80,9 +80,8 @@ impl Packs {
         }
     }
 
-    /// A huge import is one huge file, which is seldom worth the time that compressing it takes.
-    pub fn import(&self, input_file: &str, is_huge: bool) -> Result<()> {
-        let compression: &[&str] = if is_huge { &["-c", "pack.compression=0"] } else { &[] };
+    pub fn import(&self, input_file: &str, is_uncompressed: bool) -> Result<()> {
+        let compression: &[&str] = if is_uncompressed { &["-c", "pack.compression=0"] } else { &[] };
         let run = Run { args: &[compression, &IMPORT].concat(), input_file: Some(input_file), ..Run::default() };
         self.settle(self.git.run(&run))
     }

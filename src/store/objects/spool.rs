@@ -3,10 +3,19 @@
 use super::Seal;
 use crate::{
     ports::machine::{Meta, Open, OpenFile},
-    store::{CHUNK, Folder, Result},
+    store::{Blob, CHUNK, Folder, Result},
 };
 
 pub const NAME: &str = "spool";
+
+pub fn header(size: u64) -> String {
+    format!("blob\ndata {size}\n")
+}
+
+/// What a blob takes up, with its header and the line end after it.
+pub fn room_for(blob: &Blob) -> u64 {
+    header(blob.size).len() as u64 + blob.size + 1
+}
 
 pub struct Spool {
     folder: Folder,
@@ -43,7 +52,7 @@ impl Spool {
     }
 
     pub fn start_blob(&mut self, size: u64) -> Result<()> {
-        self.write(format!("blob\ndata {size}\n").as_bytes())
+        self.write(header(size).as_bytes())
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -66,6 +75,16 @@ impl Spool {
         self.write_out()?;
         self.file.sync()?;
         Ok(Some(self.file.meta()?))
+    }
+
+    /// Appends a part of what has been flushed to another file.
+    pub fn copy(&self, start: u64, size: u64, to: &dyn OpenFile) -> Result<()> {
+        let mut buffer = vec![0; CHUNK];
+        for done in (0..size).step_by(CHUNK) {
+            let read = self.file.read_at(start + done, &mut buffer[..(size - done).min(CHUNK as u64) as usize])?;
+            to.append(&buffer[..read])?;
+        }
+        Ok(())
     }
 
     fn write_out(&mut self) -> Result<()> {

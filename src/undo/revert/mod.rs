@@ -27,6 +27,7 @@ impl Keep<'_> {
     }
 
     pub fn redo(&mut self, options: &Options) -> Result<Outcome> {
+        self.store.recall(0)?;
         let (history, session) = (&self.store.history, options.label.session.as_ref().filter(|_| options.by_agent));
         let search = Search { history, session, path: None, force: options.forces(), is_in_reach: &|_| true };
         self.revert(search.for_redo()?, Kind::Redo, options)
@@ -34,6 +35,7 @@ impl Keep<'_> {
 
     /// Brings the history up to date as far as the selector needs, and applies it.
     pub fn select(&mut self, selector: &Selector, options: &Options) -> Result<Selection> {
+        self.store.recall(selector.since_ms)?;
         let path = selector.path.as_deref().map(|written| self.real_path(written)).transpose()?;
         let history = &self.store.history;
         let named_or_last = selector.operation.map_or(history.operations.last(), |id| history.get(id));

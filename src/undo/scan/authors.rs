@@ -78,11 +78,9 @@ fn written_by_jobs<'a>(
     history: &'a History,
     operation: &'a Operation,
 ) -> impl Iterator<Item = (OperationId, &'a [u8])> {
-    let is_job =
-        |earlier: &Operation| earlier.background && earlier.id < operation.id && earlier.owner == operation.owner;
-    let between = history
-        .get(operation.id - 1)
-        .filter(|previous| previous.kind == Kind::Outside && history.operations.iter().any(is_job));
+    let is_job = |earlier: &Operation| earlier.id < operation.id && earlier.owner == operation.owner;
+    let between =
+        history.get(operation.id - 1).filter(|previous| previous.kind == Kind::Outside && history.jobs().any(is_job));
     between.into_iter().flat_map(|between| history.changes_of(between)).map(|change| (operation.id, &*change.path))
 }
 

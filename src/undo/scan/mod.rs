@@ -58,7 +58,7 @@ pub fn scan(
     finishing: Option<Finishing>,
 ) -> Result<bool> {
     let walk::Walked { mut findings, unread, deferred, paused } =
-        walk::walk(store, scope, &Region::new(targets, scope.ignores_case), pace);
+        walk::walk(store, scope, &Region::new(targets, scope.ignores_case), pace, finishing.is_none());
     let finished = !paused && save::save_all(store, scope, unread, pace, &mut findings)?;
     if !finished {
         findings

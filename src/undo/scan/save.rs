@@ -12,8 +12,9 @@ use crate::{
 };
 
 const TRIES: usize = 3;
-/// Git takes over the spool before it grows past this.
+/// Git takes over the spool before it grows past this, or past the first if room is short.
 const FULL_SPOOL: u64 = 32 << 20;
+const FULLEST_SPOOL: u64 = 512 << 20;
 
 /// Adds a finding for each file that is not as the index has it. False if it paused before the last.
 pub fn save_all(
@@ -32,7 +33,7 @@ pub fn save_all(
         if pace.pauses(&*machine) {
             return Ok(false);
         }
-        if store.objects.spooled_bytes() > FULL_SPOOL {
+        if is_spool_full(store, scope)? {
             store.import()?;
         }
         meter.step();
@@ -43,6 +44,15 @@ pub fn save_all(
         }
     }
     Ok(true)
+}
+
+/// Compressing takes far longer than saving, so it is left for when no call waits, as long as there is room.
+fn is_spool_full(store: &Store, scope: &Scope) -> Result<bool> {
+    let size = store.objects.spooled_bytes();
+    Ok(size > FULL_SPOOL
+        && (size > FULLEST_SPOOL.min(retention::budget(scope) / 8)
+            || store.objects.bytes() > retention::budget(scope) / 2
+            || size > store.folder.machine.free_bytes(store.folder.dir.as_bytes())? / 4))
 }
 
 /// Refuses a large capture that would fill the disk. Until git has taken the spool, its contents are there twice.
@@ -97,7 +107,7 @@ fn read(store: &mut Store, file: &dyn OpenFile, size: u64, fits: bool) -> Result
     // A large file that was only moved or touched need not be copied to find that out.
     if is_small || objects.holds_any_of_size(size) {
         let mut bytes = Vec::new();
-        let blob = read_blob(file, 0, size, &mut |chunk| {
+        let blob = read_blob(&*store.folder.machine, file, 0, size, &mut |chunk| {
             bytes.extend_from_slice(if is_small { chunk } else { &[] });
             Ok(())
         })?;

@@ -80,6 +80,8 @@ struct Walk<'a> {
     scope: &'a Scope,
     bounds: Bounds<'a>,
     started_ms: u64,
+    /// No call is being ended, whose code could have done anything.
+    is_ahead_of_call: bool,
     queue: VecDeque<Folder<'a>>,
     /// The next batch: paths that each end in a NUL, and what is known of each.
     paths: Vec<u8>,
@@ -87,13 +89,13 @@ struct Walk<'a> {
     walked: Walked,
 }
 
-pub fn walk(store: &Store, scope: &Scope, region: &Region, pace: Pace) -> Walked {
+pub fn walk(store: &Store, scope: &Scope, region: &Region, pace: Pace, is_ahead_of_call: bool) -> Walked {
     let machine = &*store.folder.machine;
     let (node, region) = (Some(&store.index), Some(region));
     let root = Folder { path: Vec::new(), node, region, reach: None, listed: None, parent: Parent::default() };
     let (bounds, started_ms, queue) = (Bounds::new(scope, store), machine.now_ms(), [root].into());
     let (paths, children, walked) = Default::default();
-    let mut walk = Walk { machine, scope, bounds, started_ms, queue, paths, children, walked };
+    let mut walk = Walk { machine, scope, bounds, started_ms, is_ahead_of_call, queue, paths, children, walked };
     while !walk.queue.is_empty() && !walk.walked.paused {
         while walk.children.len() < PATHS_IN_BATCH
             && let Some(folder) = walk.queue.pop_front()
@@ -107,6 +109,10 @@ pub fn walk(store: &Store, scope: &Scope, region: &Region, pace: Pace) -> Walked
         walk.walked.paused = pace.pauses(machine);
     }
     walk.walked
+}
+
+fn holds_contents(node: &Node) -> bool {
+    node.entry.as_ref().is_some_and(|entry| entry.state.blob().is_some())
 }
 
 impl<'a> Walk<'a> {
@@ -222,6 +228,17 @@ impl<'a> Walk<'a> {
             && child.node.is_some_and(|node| node.count(FEW_DEPENDENCIES) >= FEW_DEPENDENCIES)
         {
             self.walked.deferred.push(path.into());
+            reach = None;
+        }
+
+        // Nobody edits git's objects between calls, and a folder that has gained or lost one is not unchanged.
+        if self.is_ahead_of_call
+            && reach == Some(Reach::Code)
+            && is_unchanged
+            && path::split(path).0.ends_with(b"/.git/objects")
+            && path::split(path).1.len() == 2
+            && child.node.is_some_and(|node| node.children.values().all(holds_contents))
+        {
             reach = None;
         }
 

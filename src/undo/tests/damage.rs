@@ -3,8 +3,8 @@ use super::*;
 /// `a` is saved in a pack, and `b` in the spool.
 fn used() -> Bench {
     let mut bench = Bench::new("seq 1000 > a; seq 2000 > b");
-    let first = bench.call(&["a"], "rm a");
-    bench.checkpoints.verify(&[first]).unwrap();
+    bench.call(&["a"], "rm a");
+    bench.pack();
     bench.call(&["b"], "rm b");
     bench.pause();
     bench

@@ -6,6 +6,7 @@ mod coverage;
 mod damage;
 mod random;
 mod retention;
+mod window;
 
 use std::{collections::BTreeMap, fs, os::unix::fs::PermissionsExt, path::PathBuf, process::Command, rc::Rc};
 
@@ -149,6 +150,12 @@ impl Bench {
             }
         }
         tree
+    }
+
+    /// Has git import the spool, as it does with one that has been touched.
+    fn pack(&mut self) {
+        self.sh(r#"touch -t 200001010000 "$STORE/spool""#);
+        self.checkpoints.check().unwrap();
     }
 
     /// Long enough for timestamps to tell what came before from what comes after.

@@ -83,9 +83,26 @@ fn many_small_packs_are_merged_when_idle() {
     for round in 1..20 {
         operations.push(bench.call(&["a"], &format!("echo {round} > a")));
         bench.sh(&format!("echo person {round} > a"));
-        bench.checkpoints.verify(&operations).unwrap();
+        bench.pack();
     }
     bench.checkpoints.tidy().unwrap();
     assert!(bench.sh(r#"ls "$STORE"/git/objects/pack/*.pack"#).lines().count() < 5);
     assert_eq!(bench.another().checkpoints.verify(&operations).unwrap(), []);
+}
+
+#[test]
+fn a_large_spool_is_compressed_a_slice_at_a_time_and_reads_back_at_each_stage() {
+    let mut bench = Bench::new("for file in a b c d; do yes $file | head -c 9000000 > $file; done");
+    let call = bench.call(&["."], "rm a b c d");
+    let spooled = bench.checkpoints.health().unwrap().bytes;
+    let pause_after_one = &mut |keep: &mut keep::Keep| keep.store.consolidate(&|| true);
+    bench.checkpoints.with(pause_after_one).unwrap();
+    assert!(bench.checkpoints.health().unwrap().bytes > spooled && spooled > 36_000_000);
+    assert_eq!(bench.another().checkpoints.verify(&[call]).unwrap(), []);
+    bench.checkpoints.tidy().unwrap();
+    assert!(bench.checkpoints.health().unwrap().bytes < 1_000_000);
+    bench.undo_ok(json!({}));
+    bench.sh(
+        r#"for file in a b c d; do yes $file | head -c 9000000 | cmp - $file; done; git --git-dir="$STORE/git" fsck"#,
+    );
 }

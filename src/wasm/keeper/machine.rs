@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::ports::machine::{Command, Fault, FaultKind, Machine, Meta, Open, OpenFile, Output, Progress, Result};
+use crate::ports::machine::{Command, Fault, FaultKind, Machine, Meta, Open, OpenFile, Output, Progress, Result, Sha1};
 
 /// How many numbers `host-glue/keeper/stats.js` gives for each path.
 const STAT_FIELDS: usize = 7;
@@ -15,6 +15,7 @@ extern "C" {
     type NodeFile;
     type SystemError;
     type Ran;
+    type Hash;
 
     #[wasm_bindgen(method, js_name = now)]
     fn js_now(this: &NodeMachine) -> f64;
@@ -54,6 +55,13 @@ extern "C" {
     fn js_is_wanted(this: &NodeMachine) -> bool;
     #[wasm_bindgen(method, js_name = progress)]
     fn js_progress(this: &NodeMachine, task: &str, done: f64, total: f64);
+    #[wasm_bindgen(method, js_name = sha1)]
+    fn js_sha1(this: &NodeMachine) -> Hash;
+
+    #[wasm_bindgen(method, js_name = update)]
+    fn js_update(this: &Hash, bytes: &[u8]);
+    #[wasm_bindgen(method, js_name = digest)]
+    fn js_digest(this: &Hash) -> Vec<u8>;
 
     #[wasm_bindgen(method, catch, js_name = readAt)]
     fn js_read_at(this: &NodeFile, offset: f64, buffer: &mut [u8]) -> Thrown<usize>;
@@ -155,7 +163,21 @@ impl Drop for File {
     }
 }
 
+impl Sha1 for Hash {
+    fn update(&mut self, bytes: &[u8]) {
+        self.js_update(bytes);
+    }
+
+    fn digest(&self) -> [u8; 20] {
+        self.js_digest().try_into().unwrap_or_default()
+    }
+}
+
 impl Machine for NodeMachine {
+    fn sha1(&self) -> Box<dyn Sha1> {
+        Box::new(self.js_sha1())
+    }
+
     fn now_ms(&self) -> u64 {
         self.js_now() as u64
     }

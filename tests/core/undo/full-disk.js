@@ -31,14 +31,17 @@ for (const spare of [0, 8192, 100_000]) {
   assert.ok(fs.readFileSync(file).equals(original));
 }
 
-// Now it is git that runs out of room.
-
+// Now it is git that runs out of room: as it imports a spool that was touched, and as it writes a file out again.
 const other = randomBytes(200_000);
 fs.writeFileSync(file, other);
 const removal = await agent('rm data');
-fill(50_000);
-await assert.rejects(guard.undo({ operation: removal }), /The disk is full/);
-fs.rmSync(filler);
+fs.utimesSync(`${(await guard.status()).store.dir}/spool`, 0, 0);
+for (const _ of ['import', 'fetch']) {
+  fill(50_000);
+  await assert.rejects(guard.undo({ operation: removal }), /The disk is full/);
+  fs.rmSync(filler);
+  await guard.log();
+}
 await undo({ operation: removal });
 assert.ok(fs.readFileSync(file).equals(other));
 await guard.close();
