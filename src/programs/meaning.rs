@@ -56,8 +56,7 @@ impl<'a> Meaning<'a> {
     }
 
     pub fn output(&self) -> Output {
-        let of_operand =
-            |output: fn(Value) -> Output| self.line.operands.first().copied().map_or(Output::Unknown, output);
+        let first_operand = self.line.operands.first().copied();
         match self.form.prints() {
             Prints::Paths if !self.paths().roots.is_empty() => Output::Paths(self.paths()),
             Prints::Names => Output::Names(self.list(Role::List)),
@@ -66,10 +65,10 @@ impl<'a> Meaning<'a> {
             Prints::Plain => Output::Plain,
             Prints::CurrentDir => Output::CurrentDir,
             Prints::ProjectRoot => Output::ProjectRoot,
-            Prints::Dirname => of_operand(Output::Dirname),
-            Prints::Basename => of_operand(Output::Basename),
-            Prints::RealPath => of_operand(Output::RealPath),
-            Prints::ProgramPath => of_operand(Output::ProgramPath),
+            Prints::Dirname => Output::Dirname,
+            Prints::Basename => Output::Basename,
+            Prints::RealPath => Output::RealPath,
+            Prints::ProgramPath => first_operand.map_or(Output::Unknown, Output::ProgramPath),
             Prints::Settings => Output::Settings,
             Prints::Anything | Prints::Paths | Prints::InputLines => Output::Unknown,
         }

@@ -37,6 +37,9 @@ pub struct Flags {
 const SYSTEM_FOLDERS: [&str; 7] =
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/opt/local/bin"];
 
+/// In a `bin` folder these are what they seem, whatever the folder above is called: `/tmp/v/bin/pip`.
+const TOOLCHAIN: [&str; 11] = ["python", "pip", "uv", "node", "npm", "npx", "cargo", "go", "ruby", "gem", "java"];
+
 /// Names that follow a convention, and the entries that stand for all such programs.
 const FAMILIES: [&str; 7] = ["*lint", "*-linter", "*fmt", "*-format", "*-formatter", "protoc-gen-*", "cargo-*"];
 
@@ -98,7 +101,8 @@ pub fn named(word: &str) -> Option<Named> {
     if SYSTEM_FOLDERS.contains(&folder) {
         return on_search_path(name).map(shared);
     }
-    let installed = holds_installed_programs(folder).then(|| on_search_path(name)).flatten();
+    let is_toolchain = folder.ends_with("/bin") && TOOLCHAIN.contains(&without_version(name));
+    let installed = (is_toolchain || holds_installed_programs(folder)).then(|| on_search_path(name)).flatten();
     installed.or_else(|| entry(&format!("./{name}"))).map(|entry| Named { entry, private_copy: true })
 }
 
@@ -110,11 +114,15 @@ pub fn family_of(name: &str) -> Option<&'static str> {
 /// Also finds `python3.12`, `gcc-13`, `gsed` and `arm-none-eabi-gcc`.
 fn on_search_path(name: &str) -> Option<&'static Entry> {
     let is_gnu = |entry: &&'static Entry| matches!(entry.syntax(), Some(Syntax::Gnu | Syntax::Tar | Syntax::Find));
-    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    let unversioned = without_version(name);
     entry(name)
         .or_else(|| entry(unversioned))
         .or_else(|| entry(name.strip_prefix('g')?).filter(is_gnu))
         .or_else(|| cross_tool(unversioned))
+}
+
+fn without_version(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-')
 }
 
 fn cross_tool(name: &str) -> Option<&'static Entry> {

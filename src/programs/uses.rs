@@ -276,9 +276,10 @@ pub enum Output {
     CurrentDir,
     /// The top folder of the repository or project.
     ProjectRoot,
-    Dirname(Value),
-    Basename(Value),
-    RealPath(Value),
+    /// Of each operand, as are the next two.
+    Dirname,
+    Basename,
+    RealPath,
     /// Where this program is installed.
     ProgramPath(Value),
     /// Shell code that only sets variables.

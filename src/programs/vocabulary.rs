@@ -170,4 +170,6 @@ pub enum Language {
     Lua,
     Sed,
     Awk,
+    /// The format of `apply_patch`.
+    Patch,
 }

@@ -7,6 +7,7 @@ mod finding;
 mod just;
 mod make;
 mod package;
+mod patch;
 mod script;
 mod sed;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -43,10 +44,13 @@ pub enum Entry<'a> {
 pub fn scan(language: Language, entry: Entry, args: &[Arg], context: &Context) -> Vec<Finding> {
     let scan_program = |program: &str| match language {
         Language::Sed => sed::scan(program),
+        Language::Patch => patch::scan(program),
         _ => awk::scan(program, args),
     };
     let found = match entry {
-        _ if !matches!(language, Language::Sed | Language::Awk) => return script::scan(language, entry, args, context),
+        _ if !matches!(language, Language::Sed | Language::Awk | Language::Patch) => {
+            return script::scan(language, entry, args, context);
+        }
         Entry::Inline(program) => scan_program(program),
         Entry::File(path) | Entry::Module(path) => {
             match context.absolute(path).map(|path| read_source(&path, context.files)) {

@@ -233,7 +233,45 @@ fn a_flag_for_results_is_taken_at_its_word() {
     let gate = Gate::new();
     gate.denies(
         "write-outside",
-        &["ctest --output-junit ~/r.xml", "./run --out_dir=../a", "gs -sOutputFile=/srv/a.pdf"],
+        &[
+            "ctest --output-junit ~/r.xml",
+            "python gen.py -o ~/a.html",
+            "npm run export -- --out ~/a",
+            "./run --out_dir=../a",
+            "gs -sOutputFile=/srv/a.pdf",
+        ],
     );
-    gate.allows(&["./run --expected-output /etc/hosts", "npm run build -w web -- --outDir ../dist"]);
+    gate.allows(&[
+        "./run --expected-output /etc/hosts",
+        "npm run build -w web -- --outDir ../dist",
+        "./search -o /api/v1",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_address_that_is_built_into_a_site_is_not_contacted() {
+    Gate::new()
+        .allows(&["NEXT_PUBLIC_API=https://api.shop.dev npm run build", "vite build --base https://cdn.shop.dev/"])
+        .denies("network", &["API=https://api.shop.dev npm run sync"]);
+}
+
+/// In bash, each of these removes a file outside the workspace.
+#[wasm_bindgen_test(unsupported = test)]
+fn values_come_out_as_in_bash() {
+    Gate::new().denies(
+        "*",
+        &[
+            "x=ws; rm /${x: -9}/a",
+            "IFS=:; x=a::/etc/a; set -- $x; rm $3",
+            "IFS=, read -ra p <<< a,,/etc/a; rm \"${p[2]}\"",
+            "a=(x /etc/a); a=y; rm \"${a[@]}\"",
+            r"read a <<< '.\./a'; rm $a",
+            "export d=/tmp; export -n d; bash -c 'rm ${d:-/etc}/a'",
+            "export d=/tmp; env -u d bash -c 'rm ${d:-/etc}/a'",
+            "export HOME=/tmp/h; env -i bash -c 'rm ~/a'",
+            "rm -r $(dirname a/b /etc/a/b)",
+            "rm $(realpath a /etc/a)",
+            "rm $(echo /tmp/etc/a | tail -c 7)",
+        ],
+    );
 }

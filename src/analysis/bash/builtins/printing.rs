@@ -43,7 +43,8 @@ fn echo(arguments: &[Field]) -> String {
     let (options, words) = arguments.split_at(arguments.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.text.contains(letter));
     let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    (if has('e') { decode_argument(&text) } else { text }) + if has('n') { "" } else { "\n" }
+    let last_mode = options.iter().flat_map(|option| option.text.chars()).rfind(|letter| matches!(letter, 'e' | 'E'));
+    (if last_mode == Some('e') { decode_argument(&text) } else { text }) + if has('n') { "" } else { "\n" }
 }
 
 /// Here an octal escape has a zero in front of its three digits.

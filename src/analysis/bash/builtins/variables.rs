@@ -3,12 +3,14 @@
 use super::Options;
 use crate::{
     analysis::bash::{
+        expand::Fields,
         interpreter::Interpreter,
         values::{
             ARGUMENTS, Field, Flow, State, Status, Variable,
             holes::{self, ANY, NAME},
         },
     },
+    paths::glob,
     shell::{self, Word},
 };
 
@@ -34,7 +36,9 @@ impl Interpreter<'_> {
                 let inherited = self.variable(name, state).unwrap_or_else(|| Variable::list(vec![ANY.into()]));
                 state.replace(name, Some(inherited));
             }
-            state.entry(name).exported |= builtin == "export" || options.has("x");
+            let hides = builtin == "export" && options.has("n") || options.given.contains(&('+', 'x', ""));
+            let exported = &mut state.entry(name).exported;
+            *exported = !hides && (*exported || builtin == "export" || options.has("x"));
             self.assign_text(text, state);
         }
         words.iter().filter(|word| word.array().is_some()).for_each(|word| self.assign(word, state));
@@ -87,6 +91,9 @@ impl Interpreter<'_> {
         if lines.len() > MOST_LINES || lines.is_empty() {
             lines = vec![holes::cover(lines.iter().map(String::as_str))];
         }
+        if !options.has("r") {
+            lines.iter_mut().for_each(|line| *line = glob::unescape(line).into());
+        }
         let separators = state.separators();
         let is_separator = |letter| separators.contains(letter);
         let reply = [Field::new("REPLY")];
@@ -94,14 +101,17 @@ impl Interpreter<'_> {
         let read = |line: &String| {
             let mut state = State { status: Status::Either, ..state.clone() };
             if let Some(array) = options.value('a') {
-                let values = line.split(is_separator).filter(|value| !value.is_empty()).map(String::from).collect();
+                let mut fields = Fields::split_at(separators);
+                fields.push_expanded(line, false);
+                let values = fields.into_pieces().into_iter().map(|piece| piece.text).collect();
                 self.set_array(array, values, !holes::is_exact(line), &mut state);
                 return state;
             }
-            let mut rest = line.trim_matches(|letter: char| letter.is_whitespace() && is_separator(letter));
+            let is_padding = |letter: char| letter.is_whitespace() && is_separator(letter);
+            let mut rest = if options.operands.is_empty() { line } else { line.trim_matches(is_padding) };
             for (index, name) in names.iter().enumerate() {
                 let (value, after) = match rest.split_once(is_separator).filter(|_| index + 1 < names.len()) {
-                    Some((value, after)) => (value, after.trim_start()),
+                    Some((value, after)) => (value, after.trim_start_matches(is_padding)),
                     // A hole may hold the further fields.
                     None => (rest, if holes::is_exact(rest) { "" } else { rest }),
                 };

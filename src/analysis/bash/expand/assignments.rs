@@ -7,7 +7,7 @@ use crate::{
     analysis::bash::{
         interpreter::Interpreter,
         values::{
-            Field, State,
+            Field, State, Variable,
             holes::{self, ANY, NAME},
         },
     },
@@ -72,7 +72,15 @@ impl Interpreter<'_> {
         let value = before.unwrap_or_default() + value;
         self.spend(value.len());
         let is_inherited = state.get(name).is_none() && (name == "HOME" || self.scope.env.contains_key(name));
-        state.set(name, if value.len() > MOST_BYTES { ANY.into() } else { value });
+        let value = if value.len() > MOST_BYTES { ANY.into() } else { value };
+        match state.get(name).filter(|array| array.values.len() > 1) {
+            // Only an array's first element is replaced.
+            Some(Variable { values, unordered, .. }) => {
+                let (others, unordered) = (&values[usize::from(!unordered)..], *unordered);
+                self.set_array(name, [&[value], others].concat(), unordered, state);
+            }
+            None => state.set(name, value),
+        }
         state.entry(name).exported |= is_inherited;
         self.note_hook(name, state);
     }

@@ -49,11 +49,17 @@ impl Fields {
         }
         let separators = self.separators.take();
         let is_separator = |letter| separators.as_ref().is_some_and(|separators| separators.contains(letter));
-        for (index, piece) in text.split(is_separator).enumerate() {
-            if index > 0 {
+        let mut follows_space = false;
+        for piece in text.split_inclusive(is_separator) {
+            let separator = piece.chars().next_back().filter(|&last| is_separator(last));
+            self.push_bare(&piece[..piece.len() - separator.map_or(0, char::len_utf8)]);
+            if let Some(separator) = separator {
+                // Any but white space ends a field even if that is empty.
+                let (had_begun, is_space) = (self.has_begun, separator.is_whitespace());
+                self.has_begun |= !is_space && !follows_space;
+                follows_space = is_space && (had_begun || follows_space);
                 self.end_field();
             }
-            self.push_bare(piece);
         }
         self.separators = separators;
     }

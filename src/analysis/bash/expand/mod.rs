@@ -7,3 +7,5 @@ mod fields;
 mod operators;
 mod parameters;
 mod words;
+
+pub(super) use fields::Fields;

@@ -60,6 +60,9 @@ pub fn range(text: &str, total: usize) -> Option<Range<usize>> {
         Some((if number < 0 { total } else { from }).saturating_add_signed(number).min(total))
     };
     let (offset, length) = text.split_once(':').map_or((text, None), |(offset, length)| (offset, Some(length)));
+    if offset.trim().parse::<isize>().is_ok_and(|offset| offset < 0 && offset.unsigned_abs() > total) {
+        return Some(0..0);
+    }
     let start = position(offset, 0)?;
     Some(start..length.map_or(Some(total), |length| position(length, start))?.max(start))
 }

@@ -97,6 +97,7 @@ impl Interpreter<'_> {
         match (self.ask(&run.state, &|context| code::package_script(&name, args, members, context)), &script.fallback) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
             (None, Some(command)) => self.launch_wrapped(command, run),
+            (None, None) if script.members == Members::Nearest => self.run_opaque(run.words(&script.args), &run.state),
             (None, None) => run.words(&script.args).iter().for_each(|word| self.mention(word, &run.state)),
         }
     }

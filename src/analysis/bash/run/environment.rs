@@ -1,6 +1,6 @@
 //! Variables that change what programs do. Only those that the command itself sets are looked at.
 
-use super::opaque::is_web_address;
+use super::{Run, opaque::is_web_address};
 use crate::{
     analysis::bash::{
         interpreter::Interpreter,
@@ -30,6 +30,8 @@ const COMMANDS: [&str; 12] = [
 const PROMPTS: [&str; 4] = ["PS0", "PS1", "PS2", "PS4"];
 /// They put other code into any program.
 const LIBRARIES: [&str; 3] = ["LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES"];
+/// An address in a variable with one of these in its name is a proxy, or is built into a site.
+const ONLY_NAMED: [&str; 6] = ["PROXY", "PUBLIC", "SITE", "VITE_", "REACT_APP_", "ORIGIN"];
 /// Builds write their results there.
 const OUTPUT_DIRS: [&str; 4] = ["CARGO_TARGET_DIR", "GOBIN", "DESTDIR", "CARGO_INSTALL_ROOT"];
 
@@ -48,6 +50,18 @@ impl Interpreter<'_> {
             self.leniently(true, |this| {
                 this.scoped(|this| this.run_shell_text(code, &[], &State { output: None, ..state.clone() }))
             });
+        }
+    }
+
+    /// `env -i` and `env -u NAME`.
+    pub(super) fn unset_variables(&self, run: &mut Run) {
+        if run.invocation.has("-i --ignore-environment") {
+            run.state.variables = Default::default();
+        }
+        for flag in run.invocation.flags.iter().filter(|flag| matches!(&*flag.name, "-u" | "--unset")) {
+            if let Some(name) = flag.value {
+                run.state.replace(&run.field(name).text, None);
+            }
         }
     }
 
@@ -91,7 +105,9 @@ impl Interpreter<'_> {
             .iter()
             .map(|(name, _)| name)
             .filter(|name| state.get(name).is_some_and(|variable| variable.exported));
-        for name in set_for_this_run.filter(|name| !name.to_ascii_uppercase().ends_with("PROXY")) {
+        for name in
+            set_for_this_run.filter(|name| !ONLY_NAMED.iter().any(|part| name.to_ascii_uppercase().contains(part)))
+        {
             let address = Field::new(state.text(name).unwrap_or_default());
             if is_web_address(&address.text) && is_remote(&programs::connection_to(address.arg())) {
                 self.mention_address(&address);

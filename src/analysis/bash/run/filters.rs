@@ -52,6 +52,8 @@ impl Interpreter<'_> {
         let input = self.input_text()?;
         match run.invocation.program {
             "cut" => column(&input, run.value_of("-d --delimiter"), &run.value_of("-f --fields").unwrap_or_default()),
+            // Asked for bytes, they cut a line anywhere.
+            "head" => renamed(&input),
             "awk" => column(&input, run.value_of("-F"), printed_column(&run.inline_code()?)?),
             "tr" if run.fields[1..].iter().all(|set| is_spacing(&set.text)) => Some(input.to_string()),
             "tr" if run.fields[1..].iter().all(|set| is_harmless_text(&set.text)) => renamed(&input),

@@ -30,8 +30,10 @@ impl Interpreter<'_> {
                 Some((flag, path)) => (flag, Some(path)),
                 None => (&*word.text, arguments.get(index + 1).and_then(Field::exact)),
             };
+            // These have other meanings too, but hardly with a path in the home folder.
+            let is_likely = |path: &str| matches!(flag, "-o" | "--to") && self.scope.contains(&self.scope.home, path);
             let leads_out = |path: &&str| holes::is_exact(path) && !holes::stays_below(path);
-            if let Some(path) = path.filter(|path| leads_out(path) && is_output_flag(flag)) {
+            if let Some(path) = path.filter(|path| leads_out(path) && (is_output_flag(flag) || is_likely(path))) {
                 self.write(&Field::new(path), Change::Tree, state);
             }
         }

@@ -67,15 +67,19 @@ impl Interpreter<'_> {
             Output::ProjectRoot if invocation.has("--show-toplevel") => self.project_root(&state.dir),
             Output::ProjectRoot if invocation.has("--show-cdup") => self.project_root(&state.dir) + "/",
             Output::ProjectRoot => self.git_dir(run).unwrap_or_else(|| ANY.into()),
-            Output::Dirname(path) => holes::dirname(&run.field(*path).text),
-            Output::Basename(path) => {
-                let name = holes::basename(&run.field(*path).text);
-                let suffix = invocation.operands.get(1).map(|&suffix| run.field(suffix).text).unwrap_or_default();
-                name.strip_suffix(&suffix).filter(|stem| !stem.is_empty()).unwrap_or(&name).into()
-            }
-            Output::RealPath(path) => {
-                let path = run.field(*path);
-                self.real_path(&path, state).unwrap_or_else(|| holes::absolute(&state.dir, &path.text))
+            Output::Dirname => return run.each_operand(&|path| holes::dirname(&path.text)),
+            Output::Basename => match &invocation.operands[..] {
+                [path, suffix] if !invocation.has("-a --multiple -s --suffix") => {
+                    stem(&run.field(*path).text, &run.field(*suffix).text)
+                }
+                _ => {
+                    let suffix = run.value_of("-s --suffix").unwrap_or_default();
+                    return run.each_operand(&|path| stem(&path.text, &suffix));
+                }
+            },
+            Output::RealPath => {
+                let absolute = |path: &Field| holes::absolute(&state.dir, &path.text);
+                return run.each_operand(&|path| self.real_path(path, state).unwrap_or_else(|| absolute(path)));
             }
             Output::ProgramPath(program) => return self.program_path(&run.field(*program)),
         };
@@ -130,4 +134,16 @@ impl Interpreter<'_> {
         let fallback = self.scope.protected_root(known).unwrap_or(known);
         paths::ancestors(known).find(is_root).unwrap_or(fallback).into()
     }
+}
+
+impl Run<'_> {
+    /// One line for each operand.
+    fn each_operand(&self, line: &dyn Fn(&Field) -> String) -> String {
+        self.invocation.operands.iter().map(|&operand| line(&self.field(operand)) + "\n").collect()
+    }
+}
+
+fn stem(path: &str, suffix: &str) -> String {
+    let name = holes::basename(path);
+    name.strip_suffix(suffix).filter(|stem| !stem.is_empty()).unwrap_or(&name).into()
 }

@@ -25,6 +25,9 @@ impl Interpreter<'_> {
             let findings = self.ask(&run.state, &|context| git::analyse(&run.args[1..], context));
             self.place_findings(findings, &run.fields[1..], &run.state);
         }
+        if invocation.program == "env" {
+            self.unset_variables(run);
+        }
         // Of git's own uses only `-C` is left, on which its output depends.
         for one in invocation.uses.iter().filter(|one| invocation.program != "git" || matches!(one, Use::ChangeDir(_)))
         {

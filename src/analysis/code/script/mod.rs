@@ -130,7 +130,7 @@ fn library_of(language: Language) -> Option<&'static Library> {
         Language::Php => (4, &library::PHP),
         Language::Go => (5, &library::GO),
         Language::Lua => (6, &library::LUA),
-        Language::Shell | Language::Sed | Language::Awk => return None,
+        Language::Shell | Language::Sed | Language::Awk | Language::Patch => return None,
     };
     Some(LIBRARIES[index].get_or_init(|| Library::new(dialect)))
 }
