@@ -6,7 +6,7 @@ const expression = { tag: 'tag:yaml.org,2002:js', resolve: (/** @type {string} *
 
 /** @param {string} file */
 export function readPatchFile(file) {
-  const text = fs.readFileSync(file, 'utf8');
+  const text = fs.readFileSync(file, 'utf8').replace(/\r\n?/g, '\n');
   try {
     return parse(text, { customTags: [expression], merge: true });
   } catch (error) {

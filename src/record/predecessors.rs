@@ -35,7 +35,7 @@ impl Predecessor {
     /// Those with a row in a patch file. This reads lines, not YAML, so that boot needs no parser.
     pub fn in_file(file: &str, files: &dyn Files) -> Vec<Self> {
         let text = read(file, files);
-        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+        let lines = text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
         let pairs = lines.flat_map(|line| line.split(['{', ',', '}'])).filter_map(|pair| pair.split_once(':'));
         let is_mark = |char: char| char.is_whitespace() || "-'\"".contains(char);
         let mut found = Vec::new();

@@ -18,7 +18,7 @@ const profile = (name, rows) => ({ [`.dsh/profiles/${name}/cordis.patch.yml`]: r
 
 test('migrate prints one row, however the file was saved', async () => {
   const config = { protectedPaths: ['/srv/my project'], denyNetwork: false, hiddenPaths: ['~/private'] };
-  for (const rows of [OLD_ROWS, `\ufeff${OLD_ROWS.replaceAll('\n', '\r\n\r\n')}`]) {
+  for (const rows of [OLD_ROWS, OLD_ROWS.replaceAll('\n', '\r'), `\ufeff${OLD_ROWS.replaceAll('\n', '\r\n\r\n')}`]) {
     const { stdout } = await terminal(createProject({ home: profile('web', rows) }), ['migrate']);
     assert.deepEqual(parse(stdout), [{ id: 'undo-guard', config }]);
   }
