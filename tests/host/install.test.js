@@ -30,7 +30,8 @@ async function installAndRun(source) {
 test('the tarball ships only what is needed, runs, and leaves a profile that boots once removed', async () => {
   const tarball = await pack(throwawayDir());
   const { stdout } = await mustRun('tar', ['-tzf', tarball]);
-  const needed = /^package\/(host-glue\/|pkg\/|(package\.json|cordis\.patch\.yml|README\.md|LICENSE)$)/;
+  const needed =
+    /^package\/(host-glue\/(core\/.*|.*\.js)|pkg\/\w+\.(js|wasm)|package\.json|cordis\.patch\.yml|README\.md|LICENSE)$/;
   assert.deepEqual(
     stdout.split('\n').filter((name) => name && !needed.test(name)),
     [],

@@ -33,7 +33,12 @@ export function shippedFiles() {
     return fs.statSync(file).isFile() ? [name] : fs.readdirSync(file).flatMap((child) => filesIn(`${name}/${child}`));
   };
   const { files } = JSON.parse(fs.readFileSync(path.join(checkout, 'package.json'), 'utf8'));
-  return ['package.json', ...files].flatMap(filesIn).sort();
+  /** @type {string[]} */
+  const wanted = ['package.json', ...files.filter((/** @type {string} */ name) => !name.startsWith('!'))];
+  return wanted
+    .flatMap(filesIn)
+    .filter((name) => !files.includes(`!${name}`))
+    .sort();
 }
 
 /**
