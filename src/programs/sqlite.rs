@@ -6,6 +6,7 @@ use crate::effects::{Access, Change, Purpose};
 const CHANGES: &str = "insert update delete create drop alter reindex analyze vacuum .import .restore .read";
 /// These reach files other than the database.
 const REACHES: &str = "attach into readfile writefile load_extension .import .restore .read .load .cd .open";
+const SKIPPED: [(&str, &str); 4] = [("'", "'"), ("\"", "\""), ("-- ", "\n"), ("/* ", "*/")];
 const WRITERS: [&str; 5] = [".output ", ".once ", ".backup ", ".save ", ".clone "];
 const SHELLS: [&str; 2] = [".shell ", ".system "];
 
@@ -77,9 +78,19 @@ fn uses_of_literals(statement: Value, sql: &str) -> Vec<Use> {
     uses
 }
 
-/// Whether one of the keywords stands outside the string literals.
-fn uses_any(sql: &str, keywords: &str) -> bool {
-    let code = sql.split('\'').step_by(2);
-    let mut words = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.'));
-    words.any(|word| keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word)))
+/// Whether one of the keywords stands outside quotes and comments.
+fn uses_any(mut sql: &str, keywords: &str) -> bool {
+    while !sql.is_empty() {
+        let end = sql.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(sql.len());
+        let (word, rest) = sql.split_at(end);
+        if keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word)) {
+            return true;
+        }
+        let skipped = SKIPPED.iter().find_map(|(open, close)| Some(rest.strip_prefix(open)?.split_once(close)));
+        sql = match skipped {
+            Some(closed) => closed.unwrap_or_default().1,
+            None => &rest[rest.chars().next().map_or(0, char::len_utf8)..],
+        };
+    }
+    false
 }

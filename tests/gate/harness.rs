@@ -29,6 +29,10 @@ impl Gate {
 
     pub fn at(workspace: &str, config: Value, files: MemoryFiles) -> Self {
         let setup = Setup { workspace: workspace.into(), home: "/home/user".into(), config, ..Setup::default() };
+        Self::with(setup, files)
+    }
+
+    pub fn with(setup: Setup, files: MemoryFiles) -> Self {
         let guard = Guard::new(setup, Box::new(files.clone())).unwrap().into();
         Self { files, proven: Proven::default(), guard }
     }

@@ -1,5 +1,6 @@
 //! Quoting, variables and expansions.
 
+use undo_guard::{ports::MemoryFiles, settings::Setup};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::harness::Gate;
@@ -274,4 +275,13 @@ fn values_come_out_as_in_bash() {
             "rm $(echo /tmp/etc/a | tail -c 7)",
         ],
     );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_program_that_the_hosts_path_finds_in_the_project_is_its_code() {
+    let files = MemoryFiles::default();
+    files.file("/ws/.venv/bin/own-tool", "#!/ws/.venv/bin/python\n").file("/opt/bin/other-tool", "\0");
+    let env = [("PATH".into(), "/ws/.venv/bin:/opt/bin".into())].into_iter().collect();
+    let setup = Setup { workspace: "/ws".into(), home: "/home/user".into(), env, ..Setup::default() };
+    Gate::with(setup, files).allows(&["own-tool check"]).denies("unknown-program", &["other-tool check"]);
 }
