@@ -9,6 +9,9 @@ cargo fetch --quiet --locked
 std=/rustc/$(rustc -vV | sed -n 's/^commit-hash: //p')
 flags=(
   -Ctarget-feature=+simd128
+  # V8 compiles a function on its first call. Large ones are kept out of their callers, here and in wasm-opt below,
+  # so that a first verdict compiles little that it does not run.
+  -Cllvm-args=-inline-max-stacksize=48
   "--remap-path-prefix=$(pwd -P)=/src"
   "--remap-path-prefix=$(rustc --print sysroot)/lib/rustlib/src/rust=$std"
 )
@@ -19,7 +22,7 @@ CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
 # The reset function gives a fresh instance after a trap. wasm-pack cannot ask for it.
 wasm-bindgen --target web --experimental-reset-state-function --out-dir "$out" \
   target/wasm32-unknown-unknown/release/undo_guard.wasm
-# V8 compiles a function on its first call, so large cold ones are kept out of their callers.
-wasm-opt -O3 --one-caller-inline-max-function-size=250 --strip-producers \
+# In the order of their names, copies of one generic function lie together and compress better.
+wasm-opt -O3 --one-caller-inline-max-function-size=100 --reorder-functions-by-name --strip-producers \
   --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
   "$out/undo_guard_bg.wasm" -o "$out/undo_guard_bg.wasm"

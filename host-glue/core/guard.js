@@ -117,6 +117,8 @@ export class Guard {
    * @param {Api.Call} call
    */
   admit(call) {
+    const verdict = this.decide(call);
+    if (verdict.decision === 'allow') return verdict;
     /** @type {Api.Prepared} */
     const prepared = this.#ask('prepare', call);
     if (prepared.verdict.decision === 'deny') this.#record(prepared);
