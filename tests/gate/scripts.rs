@@ -486,6 +486,7 @@ fn clients_of_services() {
     PYTHON.judges(
         "",
         &[
+            "import boto3\nfrom moto import mock_aws\n@mock_aws\ndef test():\n    boto3.client('s3').list_buckets()",
             "from openai import OpenAI\nprint(OpenAI().base_url)",
             "from sqlalchemy import create_engine\nprint(create_engine('postgresql://db/app').dialect)",
             "from sqlalchemy import create_engine\ncreate_engine('sqlite://').connect()",
@@ -531,6 +532,7 @@ fn go_and_lua() {
         &[
             &main("resp, err := http.Get(\"https://example.com\")"),
             &main("client := &http.Client{Timeout: 5}\n\tif _, err := client.Get(url); err != nil {\n\t}"),
+            &main("req, _ := http.NewRequest(\"GET\", \"https://example.com\", nil)\n\thttp.DefaultClient.Do(req)"),
             &main("conn, _ := net.Dial(\"tcp\", \"example.com:80\")"),
         ],
     );
@@ -540,6 +542,7 @@ fn go_and_lua() {
         "",
         &[
             &main("// http.Get(\"https://example.com\")\n\tfmt.Println(`os.Remove(\"/etc/a\")`, '\"')"),
+            &main("req, _ := http.NewRequest(\"GET\", \"https://example.com\", nil)\n\tfmt.Println(req.URL)"),
             &main("server := httptest.NewServer(nil)\n\thttp.Get(server.URL)"),
             &main("dir, err := os.MkdirTemp(\"\", \"a\")\n\tdefer os.RemoveAll(dir)"),
         ],

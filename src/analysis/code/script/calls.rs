@@ -192,6 +192,7 @@ impl Scan<'_> {
         let (first, second) = (arguments.at(0), arguments.at(1));
         match does {
             Does::Same => first,
+            Does::Argument(index) => arguments.at(index.into()),
             Does::Decode => Value::Decoded,
             Does::Join | Does::Resolve => {
                 let join = |head: &str, tail: &str| join_paths(head, tail, does == Does::Resolve);

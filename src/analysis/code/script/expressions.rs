@@ -94,6 +94,8 @@ impl Scan<'_> {
         let Some(mut value) = self.operand(cursor) else { return Value::Unknown };
         let mut receiver = None;
         while self.spend(value.size()) {
+            // A decorator is not called where it stands.
+            self.network_is_faked |= matches!(value, Value::Call(Does::FakeNetwork, _));
             let key = match cursor.kind() {
                 Kind::Dot if cursor.kind_at(1) == Kind::Name => {
                     cursor.at += 1;
@@ -143,8 +145,6 @@ impl Scan<'_> {
                 return assigned;
             }
             let member = self.select(&value, key.first_text(), cursor);
-            // A decorator is not called where it stands.
-            self.network_is_faked |= matches!(member, Value::Call(Does::FakeNetwork, _));
             let is_then = matches!(member, Value::Call(Does::Then, _));
             receiver = Some(std::mem::replace(&mut value, member))
                 .filter(|owner| is_then || matches!(owner, Value::Text(_) | Value::List(_)));

@@ -7,10 +7,9 @@ pub static GO: Dialect = Dialect {
     module_suffixes: &["", "/main.go"],
     module_roots: &[],
     rows: &[
-        ("http http.DefaultClient", "Get Head Post PostForm", Request(0)),
-        ("http", "NewRequest", Request(1)),
-        ("http", "NewRequestWithContext", Request(2)),
-        ("http.Client", "Get Head Post PostForm", Request(0)),
+        ("http http.DefaultClient http.Client", "Get Head Post PostForm Do", Request(0)),
+        ("http", "NewRequest", Argument(1)),
+        ("http", "NewRequestWithContext", Argument(2)),
         ("net tls", "Dial DialTimeout", Dial),
         ("grpc", "Dial NewClient", Connect),
         ("smtp pgx pgxpool", "SendMail Connect New", Connect),

@@ -113,6 +113,8 @@ pub enum Does {
 
     /// Gives its first argument back, as far as the scan cares.
     Same,
+    /// The same, for the argument at this index.
+    Argument(u8),
     Decode,
     Join,
     /// A join in which an absolute part starts over.
