@@ -25,6 +25,9 @@ impl Interpreter<'_> {
 
     /// A program that is given `--output ~/report.html` is taken at its word.
     pub(super) fn write_outputs(&mut self, arguments: &[Field], state: &State) {
+        if arguments.last().is_some_and(|last| last.text == "--help") {
+            return;
+        }
         for (index, word) in arguments.iter().enumerate().filter(|(_, word)| word.text.starts_with('-')) {
             let (flag, path) = match word.text.split_once('=') {
                 Some((flag, path)) => (flag, Some(path)),
