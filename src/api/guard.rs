@@ -2,7 +2,7 @@
 
 use super::{Request, filter::Filter};
 use crate::{
-    analysis::tools,
+    analysis::{bash::Replays, tools},
     confine,
     effects::{Call, Effects},
     policy::{self, Decision, Hidden, Objection, Policy, Rule, Verdict},
@@ -15,6 +15,7 @@ pub struct Guard {
     pub(super) files: Box<dyn Files>,
     pub(super) hidden: Hidden,
     pub(super) filter: Filter,
+    replays: Replays,
 }
 
 pub struct Judgement {
@@ -25,7 +26,13 @@ pub struct Judgement {
 impl Guard {
     pub fn new(setup: Setup, files: Box<dyn Files>) -> Result<Self, Vec<SettingsError>> {
         let scope = Scope::new(setup, &*files)?;
-        Ok(Self { hidden: Hidden::new(&scope), filter: Filter::new(&scope, &*files), scope, files })
+        Ok(Self {
+            hidden: Hidden::new(&scope),
+            filter: Filter::new(&scope, &*files),
+            replays: Replays::default(),
+            scope,
+            files,
+        })
     }
 
     pub fn scope(&self) -> &Scope {
@@ -33,7 +40,7 @@ impl Guard {
     }
 
     pub fn effects(&self, call: &Call) -> Effects {
-        tools::analyse(call, &self.scope, &*self.files)
+        tools::analyse(call, &self.scope, &*self.files, &self.replays)
     }
 
     pub fn decide(&mut self, request: &Request) -> Verdict {

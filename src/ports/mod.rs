@@ -4,7 +4,9 @@ mod files;
 pub mod machine;
 mod memory;
 mod recalled;
+mod trail;
 
 pub use files::{Entry, FileKind, Files, Stat};
 pub use memory::MemoryFiles;
 pub use recalled::Recalled;
+pub use trail::Trail;

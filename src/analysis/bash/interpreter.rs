@@ -5,6 +5,7 @@ use std::{cell::Cell, mem, ops::Range, rc::Rc};
 use rustc_hash::FxHasher;
 
 use super::{
+    Replays,
     disk::Overlay,
     values::{Field, holes},
 };
@@ -16,27 +17,29 @@ use crate::{
 };
 
 /// Work is counted in bytes handled. A command gets a fixed allowance and a share for each of its bytes.
-const ALLOWANCE: usize = 2_000_000;
+pub(super) const ALLOWANCE: usize = 2_000_000;
 const SHARE: usize = 48;
 const EXCERPT_LETTERS: usize = 120;
 
 pub(super) struct Interpreter<'a> {
     pub scope: &'a Scope,
     pub disk: Overlay<'a>,
+    /// `None` inside a script that may be replayed.
+    pub replays: Option<&'a Replays>,
     pub effects: Effects,
     pub frame: Frame,
     /// The functions and scripts that are running, outermost first.
     pub calls: Vec<Call>,
     /// Whether files may have appeared or gone that the overlay does not know of.
     pub disk_is_stale: bool,
-    work_left: usize,
+    pub work_left: usize,
     /// Scripts have an allowance of their own, so that a huge one cannot use up the command's.
-    script_work_left: usize,
-    depth: usize,
+    pub script_work_left: usize,
+    pub depth: usize,
 }
 
 /// What a command inherits from the constructs around it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Frame {
     pub span: Range<usize>,
     pub step: Option<usize>,
@@ -61,7 +64,7 @@ pub(super) struct Frame {
     pub forks: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) enum Origin {
     #[default]
     Command,
@@ -70,6 +73,7 @@ pub(super) enum Origin {
     Found(Rc<Source>),
 }
 
+#[derive(PartialEq)]
 pub(super) struct Script {
     pub path: String,
     pub text: String,
@@ -77,7 +81,7 @@ pub(super) struct Script {
     cursor: Cell<(usize, usize)>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) enum Input {
     #[default]
     Nothing,
@@ -85,6 +89,7 @@ pub(super) enum Input {
     File(Field),
 }
 
+#[derive(Clone, PartialEq)]
 pub(super) struct Call {
     pub name: String,
     pub arguments: Vec<String>,
@@ -93,9 +98,10 @@ pub(super) struct Call {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(command: &str, scope: &'a Scope, files: &'a dyn Files) -> Self {
+    pub fn new(command: &str, scope: &'a Scope, files: &'a dyn Files, replays: Option<&'a Replays>) -> Self {
         Self {
             scope,
+            replays,
             disk: Overlay::new(files),
             effects: Effects::default(),
             frame: Frame { span: 0..command.len(), document: fingerprint(command), ..Frame::default() },

@@ -6,11 +6,13 @@ mod builtins;
 mod disk;
 mod expand;
 mod interpreter;
+mod replay;
 mod run;
 mod values;
 mod walk;
 
 use interpreter::Interpreter;
+pub use replay::Replays;
 use values::{State, memory};
 
 use crate::{
@@ -28,13 +30,13 @@ pub struct Start<'a> {
     pub shell: Option<&'a ShellState>,
 }
 
-pub fn analyse(command: &str, start: Start, scope: &Scope, files: &dyn Files) -> Effects {
+pub fn analyse(command: &str, start: Start, scope: &Scope, files: &dyn Files, replays: &Replays) -> Effects {
     let fresh = State::new(start.dir);
     let before = match start.shell {
         Some(shell) => memory::recall(shell, &fresh),
         None => vec![fresh.clone()],
     };
-    let mut interpreter = Interpreter::new(command, scope, files);
+    let mut interpreter = Interpreter::new(command, scope, files, Some(replays));
     let mut after = interpreter.source_text(command, Some(0), before);
     after.iter_mut().for_each(|state| interpreter.run_traps(state));
     Effects { shell: start.shell.map(|_| memory::keep(after, &fresh)), ..interpreter.finish() }

@@ -6,7 +6,7 @@ mod files;
 use arguments::Arguments;
 
 use super::{
-    bash::{self, Start},
+    bash::{self, Replays, Start},
     code::{self, Language},
 };
 use crate::{
@@ -26,8 +26,8 @@ const HARMLESS: &str = "todo_write skill exit_plan_mode ask_user_question create
     tm_snapshot tm_list_snapshots tm_rollback tm_audit tm_status tm_backup tm_backup_status";
 
 /// What `call` may do. Arguments of the wrong type are an effect too, so that policy refuses them.
-pub fn analyse(call: &Call, scope: &Scope, files: &dyn Files) -> Effects {
-    let tool = Tool { name: &call.tool, arguments: Arguments::new(call), scope, files };
+pub fn analyse(call: &Call, scope: &Scope, files: &dyn Files, replays: &Replays) -> Effects {
+    let tool = Tool { name: &call.tool, arguments: Arguments::new(call), scope, files, replays };
     tool.effects(call.shell.as_ref()).unwrap_or_else(|mistake| of([Action::unknown(Doubt::Arguments, mistake)]))
 }
 
@@ -36,6 +36,7 @@ struct Tool<'a> {
     arguments: Arguments<'a>,
     scope: &'a Scope,
     files: &'a dyn Files,
+    replays: &'a Replays,
 }
 
 impl Tool<'_> {
@@ -72,7 +73,7 @@ impl Tool<'_> {
             Some(dir) => paths::join(&self.scope.workspace, dir),
             None => self.scope.workspace.clone(),
         };
-        let mut effects = bash::analyse(command, Start { dir: &dir, shell }, self.scope, self.files);
+        let mut effects = bash::analyse(command, Start { dir: &dir, shell }, self.scope, self.files, self.replays);
         effects.background |= self.arguments.flag("run_in_background")?;
         if self.leaves_sandbox()? {
             effects.list.push(effect(Action::LeaveSandbox));
@@ -87,7 +88,7 @@ impl Tool<'_> {
         }
         let start =
             Start { dir: &self.scope.workspace, shell: Some(&ShellState { lost: true, ..ShellState::default() }) };
-        let effects = bash::analyse(self.arguments.text("text")?, start, self.scope, self.files);
+        let effects = bash::analyse(self.arguments.text("text")?, start, self.scope, self.files, self.replays);
         Ok(Effects { background: true, shell: None, ..effects })
     }
 

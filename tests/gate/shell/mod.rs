@@ -6,5 +6,6 @@ mod limits;
 mod persistent;
 #[cfg(not(target_arch = "wasm32"))]
 mod properties;
+mod replays;
 mod scripts;
 mod words;

@@ -4,4 +4,4 @@ mod overlay;
 mod places;
 mod transfers;
 
-pub(super) use overlay::{Node, Overlay};
+pub(super) use overlay::{Changes, Node, Overlay};

@@ -20,9 +20,14 @@ const LOOK_WORK: usize = 32;
 
 pub struct Overlay<'a> {
     files: Recalled<'a>,
+    pub changes: Changes,
+    work: Cell<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Changes {
     made: FxHashMap<String, Node>,
     removed: Vec<String>,
-    work: Cell<usize>,
 }
 
 #[derive(Clone)]
@@ -47,7 +52,16 @@ enum Found<'a> {
 
 impl<'a> Overlay<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files: Recalled::new(files), made: FxHashMap::default(), removed: Vec::new(), work: Cell::new(0) }
+        Self { files: Recalled::new(files), changes: Changes::default(), work: Cell::new(0) }
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.changes.made.is_empty() && self.changes.removed.is_empty()
+    }
+
+    /// The disk as it was before the command.
+    pub fn beneath(&self) -> &dyn Files {
+        &self.files
     }
 
     /// The work that has been done on the disk since this was last asked.
@@ -60,13 +74,13 @@ impl<'a> Overlay<'a> {
     }
 
     pub fn put(&mut self, path: &str, node: Node) {
-        self.removed.retain(|removed| !paths::is_within(path, removed));
+        self.changes.removed.retain(|removed| !paths::is_within(path, removed));
         self.add_work(LOOK_WORK + if let Node::Text { text, .. } = &node { text.len() } else { 0 });
-        self.made.insert(path.into(), node);
+        self.changes.made.insert(path.into(), node);
     }
 
     pub fn put_text(&mut self, path: &str, text: &str, appends: bool) {
-        match self.made.get_mut(path) {
+        match self.changes.made.get_mut(path) {
             Some(Node::Text { text: before, .. }) if appends && before.len() > MOST_BYTES => {}
             Some(Node::Text { text: before, .. }) if appends => before.push_str(text),
             _ => self.put(path, Node::Text { text: text.into(), appended: appends }),
@@ -75,20 +89,20 @@ impl<'a> Overlay<'a> {
 
     /// Gives a path from which `text` can be read.
     pub fn add_pipe(&mut self, text: String) -> String {
-        let path = format!("/dev/fd/{}", FIRST_PIPE + self.made.len());
+        let path = format!("/dev/fd/{}", FIRST_PIPE + self.changes.made.len());
         self.put(&path, Node::Text { text, appended: false });
         path
     }
 
     /// A number that no path made so far was given.
     pub fn serial(&self) -> usize {
-        self.made.len()
+        self.changes.made.len()
     }
 
     /// `dir`, a folder that has no links on the disk, unless the command has put something in its place.
     pub fn link_free<'d>(&self, dir: &'d str) -> &'d str {
-        let is_replaced = |above| self.made.get(above).is_some_and(|node| !matches!(node, Node::Dir));
-        if !self.made.is_empty() && paths::ancestors(dir).any(is_replaced) { "/" } else { dir }
+        let is_replaced = |above| self.changes.made.get(above).is_some_and(|node| !matches!(node, Node::Dir));
+        if !self.changes.made.is_empty() && paths::ancestors(dir).any(is_replaced) { "/" } else { dir }
     }
 
     /// Whether `path` was missing before the command began.
@@ -107,10 +121,10 @@ impl<'a> Overlay<'a> {
             _ => Node::Copy(self.original(from)),
         };
         if !matches!(node, Node::Text { .. }) && self.kind(from) != Some(FileKind::File) {
-            self.add_work(self.made.len());
+            self.add_work(self.changes.made.len());
             let inside =
                 |(path, node): (&String, &Node)| Some((paths::join(to, paths::relative(path, from)?), node.clone()));
-            for (path, node) in self.made.iter().filter_map(inside).collect::<Vec<_>>() {
+            for (path, node) in self.changes.made.iter().filter_map(inside).collect::<Vec<_>>() {
                 self.put(&path, node);
             }
         }
@@ -119,23 +133,23 @@ impl<'a> Overlay<'a> {
 
     /// Notes that a program has changed the file, so that its text is no longer all known.
     pub fn blur(&mut self, path: &str) {
-        if let Some(Node::Text { text, .. }) = self.made.get_mut(path) {
+        if let Some(Node::Text { text, .. }) = self.changes.made.get_mut(path) {
             text.extend(['\n', holes::ANY]);
         }
     }
 
     pub fn remove(&mut self, path: &str) {
-        if self.removed.len() < MOST_REMOVALS {
-            self.removed.push(path.into());
+        if self.changes.removed.len() < MOST_REMOVALS {
+            self.changes.removed.push(path.into());
         }
     }
 
     pub fn removals(&self) -> usize {
-        self.removed.len()
+        self.changes.removed.len()
     }
 
     pub fn forget_removals(&mut self, from: usize) {
-        self.removed.truncate(from);
+        self.changes.removed.truncate(from);
     }
 
     /// All that the file holds, if the command itself has put it there. An empty one is likely for a program to fill.
@@ -165,7 +179,7 @@ impl<'a> Overlay<'a> {
             Found::Gone => return None,
             _ => self.files.list(&self.original(&dir)).unwrap_or_default(),
         };
-        for path in self.made.keys().filter(|path| paths::parent(path) == Some(&dir)) {
+        for path in self.changes.made.keys().filter(|path| paths::parent(path) == Some(&dir)) {
             let name = paths::name(path);
             if let Err(at) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) {
                 entries.insert(at, Entry { name: name.into(), kind: self.kind(path).unwrap_or(FileKind::File) });
@@ -175,14 +189,14 @@ impl<'a> Overlay<'a> {
     }
 
     fn find(&self, path: &str) -> Found<'_> {
-        if self.removed.iter().any(|removed| paths::is_within(path, removed)) {
+        if self.changes.removed.iter().any(|removed| paths::is_within(path, removed)) {
             return Found::Gone;
         }
-        if self.made.is_empty() {
+        if self.changes.made.is_empty() {
             return Found::Unchanged;
         }
         self.add_work(path.len() * path.len() / 512);
-        let nearest = paths::ancestors(path).find_map(|above| match self.made.get(above)? {
+        let nearest = paths::ancestors(path).find_map(|above| match self.changes.made.get(above)? {
             Node::Copy(original) => Some(Found::OnDisk([original, &path[above.len()..]].concat())),
             Node::Link(target) if above != path => {
                 Some(Found::OnDisk(paths::join(paths::parent(above)?, target) + &path[above.len()..]))
@@ -235,8 +249,8 @@ impl Files for Overlay<'_> {
     }
 
     fn list(&self, dir: &str) -> Option<Vec<Entry>> {
-        let entries = if self.made.is_empty() { self.files.list(dir) } else { self.list_changed(dir) };
-        self.add_work(LOOK_WORK + self.made.len() + entries.as_ref().map_or(0, |entries| 4 * entries.len()));
+        let entries = if self.changes.made.is_empty() { self.files.list(dir) } else { self.list_changed(dir) };
+        self.add_work(LOOK_WORK + self.changes.made.len() + entries.as_ref().map_or(0, |entries| 4 * entries.len()));
         entries
     }
 

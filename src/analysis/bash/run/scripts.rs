@@ -68,6 +68,11 @@ impl Interpreter<'_> {
         if !is_projects && file.exact().is_some() && self.kind(file, state).is_none() {
             self.doubt(Doubt::Program, &file.text);
         }
+        let replayed = if is_projects { self.replay_script(words, state) } else { None };
+        replayed.unwrap_or_else(|| self.follow_script(words, is_projects, state))
+    }
+
+    pub fn follow_script(&mut self, words: &[Field], is_projects: bool, state: &State) -> String {
         self.new_shell(words, state, &mut |this, state| {
             let mut flow = this.read_script(&words[..1], is_projects, state);
             // Its traps are the script's own code too.

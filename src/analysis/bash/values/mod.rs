@@ -13,7 +13,7 @@ pub use state::{ARGUMENTS, Jump, State, Status, TRAPS, Variable};
 use crate::programs::Arg;
 
 /// One word of a command, after expansion.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field {
     pub text: String,
     /// How it was written, if the text has holes.

@@ -16,7 +16,7 @@ const MOST_TRAPS: usize = 64;
 const MOST_SEPARATORS: usize = 128;
 
 /// The shell on one way through the command.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct State {
     /// As `pwd` prints it. It may have holes.
     pub dir: Rc<str>,
