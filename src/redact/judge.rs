@@ -24,17 +24,23 @@ static COMMON_PAIRS: [u32; 26] = {
 
 /// A value with one of these words asks to be replaced.
 const PLACEHOLDER_WORDS: &str = "your example changeme changeit change replace placeholder here dummy fake sample \
-    todo fixme insert redacted hidden masked removed";
+    todo fixme insert redacted hidden masked removed ignored";
 
 /// What defaults and test fixtures are made of. Where one word starts another, the longer comes first.
-const EVERYDAY_WORDS: &str = "password passwd passphrase pass pwd pw secret token key api auth access refresh client \
+const EVERYDAY_WORDS: &str = "password passwd passphrase pass pwd pw secret token key api oauth auth credentials access refresh client \
     username user name admin root guest testing test development dev production prod staging localhost local default \
     demo postgresql postgres mysql mariadb mongodb mongo redis rabbitmq minio docker database db app my the some new \
     old wrong bad invalid valid mock foo bar baz abc none null nil true false undefined string required optional \
-    empty unset value enabled disabled x-oauth-basic 1234567890 123456789 12345678 1234567 123456 12345 1234 123 1 2";
+    empty unset value enabled disabled x-oauth-basic opensesame 1234567890 123456789 12345678 1234567 123456 12345 1234 123 1 2 3";
 
 pub fn is_listed(list: &str, word: &[u8]) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    let (list, Some(first)) = (list.as_bytes(), word.first()) else { return false };
+    (0..(list.len() + 1).saturating_sub(word.len())).any(|start| {
+        list[start] | 0x20 == first | 0x20
+            && (start == 0 || list[start - 1] == b' ')
+            && matches!(list.get(start + word.len()), None | Some(b' '))
+            && list[start..start + word.len()].eq_ignore_ascii_case(word)
+    })
 }
 
 /// The words of an identifier: `apiKey2`, `API_KEY2` and `APIKey2` all give `api`, `key` and `2`, in their own case.
@@ -62,7 +68,7 @@ pub fn oddness(value: &[u8]) -> usize {
     parts.filter(|part| (16..sample.len()).contains(&part.len())).map(odd_share).fold(odd_share(sample), usize::max)
 }
 
-fn odd_share(text: &[u8]) -> usize {
+pub fn odd_share(text: &[u8]) -> usize {
     let (mut odd, mut all) = (0, 0);
     for (&first, &second) in text.iter().zip(text.iter().skip(1)) {
         let is_odd = match (first, second) {
@@ -77,11 +83,15 @@ fn odd_share(text: &[u8]) -> usize {
     (100 * odd).checked_div(all).unwrap_or(0)
 }
 
+/// How many different characters a text has.
+pub fn variety(text: &[u8]) -> u32 {
+    text.iter().fold(0_u128, |seen, byte| seen | 1 << (byte & 0x7f)).count_ones()
+}
+
 /// Whether a token's body was typed to fill the space: `xxxxxxxx`, `00000000`, `…EXAMPLE`.
 pub fn is_filler(body: &[u8]) -> bool {
     let sample = after(body, 0, SAMPLE);
-    let variety = sample.iter().fold(0_u128, |seen, byte| seen | 1 << (byte & 0x7f)).count_ones();
-    variety < 4
+    variety(sample) < 4
         || contains(sample, b"xxxxxx")
         || contains(sample, b"XXXXXX")
         || (0..sample.len()).any(|at| sample[at] | 0x20 == b'e' && starts_with_any_case(&sample[at..], "example"))
@@ -109,7 +119,8 @@ pub fn asks_to_be_replaced(value: &[u8]) -> bool {
 pub fn is_everyday(value: &[u8]) -> bool {
     let mut rest = after(value, 0, SAMPLE);
     while !rest.is_empty() {
-        match EVERYDAY_WORDS.split(' ').chain(["-", "_", ".", " "]).find(|word| starts_with_any_case(rest, word)) {
+        match EVERYDAY_WORDS.split(' ').chain(["-", "_", ".", " ", "%20"]).find(|word| starts_with_any_case(rest, word))
+        {
             Some(word) => rest = &rest[word.len()..],
             None => return false,
         }
@@ -126,6 +137,13 @@ pub fn is_location(value: &[u8]) -> bool {
         _ => false,
     };
     is_path || contains(sample, b"://") || sample.starts_with(b"arn:")
+}
+
+/// A host name, a mail address or a file name.
+pub fn is_address(value: &[u8]) -> bool {
+    let end = value.iter().rposition(|byte| !matches!(byte, b'0'..=b':')).map_or(0, |last| last + 1);
+    let ending = Alphabet::LETTER.trailing(&value[..end]);
+    ending <= 8 && value[..end - ending].ends_with(b".")
 }
 
 /// Whether a value was made by a machine and is at least `least` bytes long.

@@ -53,7 +53,7 @@ pub fn apply<'a>(text: &'a str, findings: &[Finding]) -> Cow<'a, str> {
     if findings.is_empty() {
         return text.into();
     }
-    let mut masked = String::with_capacity(text.len());
+    let mut masked = String::with_capacity(masked_length(text.len(), findings));
     let mut at = 0;
     for finding in findings {
         masked.push_str(text.get(at..finding.range.start).unwrap_or_default());
@@ -62,6 +62,11 @@ pub fn apply<'a>(text: &'a str, findings: &[Finding]) -> Cow<'a, str> {
     }
     masked.push_str(text.get(at..).unwrap_or_default());
     masked.into()
+}
+
+/// How long a text of `length` bytes is once merged findings are masked. Growing a buffer would double it.
+pub fn masked_length(length: usize, findings: &[Finding]) -> usize {
+    findings.iter().fold(length, |length, found| length + OPENING.len() + found.kind.len() + 1 - found.range.len())
 }
 
 /// The masks that a text holds already.

@@ -3,8 +3,10 @@
 mod alphabet;
 mod judge;
 mod known;
+mod lazy;
 mod mask;
 mod names;
+mod plain;
 pub mod results;
 #[cfg(test)]
 mod samples;
@@ -17,6 +19,7 @@ use std::borrow::Cow;
 use alphabet::{Alphabet, after, before};
 pub use known::{Effort, assignments, is_credential_variable};
 use known::{KnownValues, Watch};
+pub use lazy::LazyRedactor;
 pub use mask::Finding;
 use serde_json::Value;
 pub use write_back::WriteBack;
@@ -75,16 +78,28 @@ impl Redactor {
 
     /// The secrets in `text`, in order. For UTF-8, each starts and ends between characters.
     pub fn find(&self, text: &[u8]) -> Vec<Finding> {
-        let mut findings = scan::find(text);
-        self.known.find(text, &mut findings);
+        let mut findings = self.look(text);
         mask::merge(&mut findings);
         for _ in 0..MOST_SECOND_LOOKS {
-            let mut more = second_look::find(text, &findings);
+            let mut more = second_look::find(text, &findings, &|masked| self.look(masked));
             if more.is_empty() {
                 break;
             }
             findings.append(&mut more);
             mask::merge(&mut findings);
+        }
+        findings
+    }
+
+    fn look(&self, text: &[u8]) -> Vec<Finding> {
+        let (mut findings, has_unseen) = scan::survey(text);
+        self.known.find(text, &mut findings);
+        if has_unseen {
+            findings.append(&mut plain::find(text, |plain| {
+                let mut findings = scan::find(plain);
+                self.known.find(plain, &mut findings);
+                findings
+            }));
         }
         findings
     }
@@ -116,14 +131,20 @@ impl Redactor {
     fn start_of_unfinished(&self, text: &str) -> Option<usize> {
         let text = text.as_bytes();
         let word = text.len() - Alphabet::DOTTED.trailing(before(text, text.len(), 4096));
-        let finished = || {
-            let context = before(text, text.len(), text.len() - word + 200);
-            let findings = scan::find(&[context, b"7c1e9b4f0a6d3e8c2b5f9a1d4c7e0b3a6f2d8c5e1b9a4f7d"].concat());
-            let reaching = findings.iter().filter(|found| found.range.contains(&context.len()));
+        let context = before(text, text.len(), text.len() - word + 200);
+        // Some secrets show only once a host or a closing quote has come. Until then, a port looks the same.
+        let could_be_port = Alphabet::DIGIT.spells(&text[word..]);
+        let finished = |ending: &str| {
+            let findings = scan::find(&[context, b"7c1e9b4f0a6d3e8c2b5f9a1d4c7e0b3a", ending.as_bytes()].concat());
+            let counts = |found: &&Finding| !ending.starts_with('@') || found.kind == "password" && !could_be_port;
+            let reaching = findings.iter().filter(counts).filter(|found| found.range.contains(&context.len()));
             let start = reaching.map(|found| found.range.start).min()?;
             Some(text.len() - context.len() + start).filter(|&start| start < text.len())
         };
-        let shaped = if scan::kinds::has_telling_prefix(&text[word..]) { Some(word) } else { finished() };
+        let shaped = match scan::kinds::has_telling_prefix(&text[word..]) {
+            true => Some(word),
+            false => ["6f2d8c5e1b9a4f7d", "@tcp(", "\")", "')"].into_iter().find_map(finished),
+        };
         shaped.into_iter().chain(self.known.start_of_unfinished(text)).min()
     }
 

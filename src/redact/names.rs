@@ -13,6 +13,8 @@ pub enum Promise {
     SomeKey,
     /// `api_key`, `authToken`, `CLIENT_SECRET`.
     Secret,
+    /// `JWT_SECRET`, `secret_key`: often made by a machine, but people choose some.
+    Phrase,
     /// People choose these, so the value need not look random.
     Password,
 }
@@ -27,17 +29,27 @@ pub const ABOUT: &str = "id ids name names path file filename dir url uri endpoi
 /// Before `key` or `token`, these say that it grants nothing.
 const HARMLESS: &str = "public pub publishable site host primary foreign cache sort partition row object routing \
     idempotency lookup unique index storage translation message page next continuation cancellation sync \
-    websocket gpg pgp meta hot short";
+    websocket gpg pgp meta hot short blob";
 
 const GRANTING: &str = "api access secret private priv auth app application account client consumer license master \
-    admin service signing encryption session subscription shared preshared deploy write server";
+    admin service signing encryption session subscription shared preshared deploy write server unseal recovery";
+
+/// Before `pass`, these make it a round of work or a filter.
+const ROUNDS: &str = "first second third last next final single multi one two render compute compiler low high band";
+
+/// A name that starts so is a test's, and its value made up.
+const MADE_UP: &str = "want fake dummy mock example wrong invalid";
 
 pub fn promise(name: &[u8]) -> Option<Promise> {
     let mut promise = None;
     let mut previous: &[u8] = b"";
     let mut is_public = false;
     for word in words(name) {
+        if previous.is_empty() && is_listed(MADE_UP, word) && name[0].is_ascii_lowercase() {
+            return None;
+        }
         promise = match promise_of_word(word, previous) {
+            Some(Promise::Secret) if promise == Some(Promise::Phrase) && word.eq_ignore_ascii_case(b"key") => promise,
             Some(Promise::BareKey | Promise::SomeKey) if promise >= Some(Promise::Secret) => Some(Promise::Secret),
             Some(found) => Some(found),
             None if promise.is_none() || word[0].is_ascii_digit() => promise,
@@ -66,15 +78,32 @@ fn promise_of_word(word: &[u8], previous: &[u8]) -> Option<Promise> {
             _ => Some(Promise::SomeKey),
         };
     }
-    if let Some(qualifier) = qualifier("token") {
+    if let Some(qualifier) = qualifier("keys").or_else(|| qualifier("seed")) {
+        return (is_listed(GRANTING, qualifier) || is_listed("otp totp mfa wallet", qualifier))
+            .then_some(Promise::Secret);
+    }
+    if let Some(qualifier) = qualifier("salt") {
+        // Published test vectors are full of plain `salt`.
+        let is_secret =
+            word == b"SALT" || is_listed(GRANTING, qualifier) || is_listed("hash password token cookie", qualifier);
+        return Some(if is_secret { Promise::Secret } else { Promise::BareKey });
+    }
+    if let Some(qualifier) = qualifier("token").or_else(|| qualifier("tokens")) {
         return (!is_listed(HARMLESS, qualifier)).then_some(Promise::Secret);
     }
-    if ends_with(&["password", "passwd", "passphrase", "pass", "pwd"]) {
-        return (!is_listed("bypass compass oldpwd", word)).then_some(Promise::Password);
+    if let Some(qualifier) = qualifier("pass") {
+        return (!is_listed(ROUNDS, qualifier) && !ends_with(&["compass", "ypass"])).then_some(Promise::Password);
     }
-    let is_secret =
-        ends_with(&["secret", "secrets", "credential", "credentials", "creds", "auth", "authorization", "bearer"]);
-    (is_secret || is_listed("pat psk pw", word)).then_some(Promise::Secret)
+    if ends_with(&["password", "passwd", "passphrase", "passcode", "pwd"])
+        || is_listed("pw psk rootpw bindpw adminpw dbpw userpw masterauth", word)
+    {
+        return (!is_listed("oldpwd", word)).then_some(Promise::Password);
+    }
+    if ends_with(&["secret"]) {
+        return Some(Promise::Phrase);
+    }
+    let is_secret = ends_with(&["secrets", "credential", "credentials", "creds", "auth", "authorization", "bearer"]);
+    (is_secret || is_listed("pat pepper mnemonic", word)).then_some(Promise::Secret)
 }
 
 impl Promise {

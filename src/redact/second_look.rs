@@ -1,10 +1,10 @@
 //! A mask changes the words around it, which may then read as a secret. Those are found here, so that redacting
 //! twice equals redacting once.
 
-use super::{mask::Finding, scan};
+use super::mask::{Finding, masked_length};
 
-/// What the scan finds in the lines that have findings, once those are masked. `findings` are merged.
-pub fn find(text: &[u8], mut findings: &[Finding]) -> Vec<Finding> {
+/// What `look` finds in the lines that have findings, once those are masked. `findings` are merged.
+pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<Finding>) -> Vec<Finding> {
     let mut more = Vec::new();
     while let Some(first) = findings.first() {
         let start = memchr::memrchr(b'\n', &text[..first.range.start]).map_or(0, |at| at + 1);
@@ -13,7 +13,7 @@ pub fn find(text: &[u8], mut findings: &[Finding]) -> Vec<Finding> {
 
         // Where each unmasked stretch starts, in the masked line and in the text.
         let mut stretches = vec![(0, start)];
-        let (mut masked, mut copied) = (Vec::new(), start);
+        let (mut masked, mut copied) = (Vec::with_capacity(masked_length(end - start, &findings[..on_line])), start);
         for found in &findings[..on_line] {
             masked.extend_from_slice(&text[copied..found.range.start]);
             masked.extend_from_slice(found.mask().as_bytes());
@@ -27,7 +27,7 @@ pub fn find(text: &[u8], mut findings: &[Finding]) -> Vec<Finding> {
             let (in_masked, in_text) = stretches[index];
             (in_text + at - in_masked).min(findings[..on_line].get(index).map_or(end, |next| next.range.start))
         };
-        for found in scan::find(&masked) {
+        for found in look(&masked) {
             let range = in_text(found.range.start)..in_text(found.range.end);
             more.extend((!range.is_empty()).then(|| Finding::new(range, found.kind)));
         }

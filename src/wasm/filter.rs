@@ -3,7 +3,7 @@
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use super::{from_json, guard::Guard, to_json};
+use super::{from_json, guard::Guard};
 use crate::api;
 
 #[wasm_bindgen]
@@ -31,7 +31,11 @@ impl Guard {
     #[wasm_bindgen(js_name = filterResult)]
     pub fn filter_result(&mut self, call: &str, session: &str, length: usize) -> Result<Option<String>, JsError> {
         let mut result = self.json_input(length)?;
-        self.0.filter_result(&from_json(call)?, session, &mut result).then(|| to_json(&result)).transpose()
+        Ok(self
+            .0
+            .filter_result(&from_json(call)?, session, &mut result)
+            .then(|| api::Guard::print_result(&result))
+            .transpose()?)
     }
 
     #[wasm_bindgen(js_name = filterSpill)]
@@ -43,7 +47,7 @@ impl Guard {
     #[wasm_bindgen(js_name = filterMessage)]
     pub fn filter_message(&mut self, length: usize) -> Result<Option<String>, JsError> {
         let mut message = self.json_input(length)?;
-        self.0.filter_message(&mut message).then(|| to_json(&message)).transpose()
+        Ok(self.0.filter_message(&mut message).then(|| api::Guard::print_result(&message)).transpose()?)
     }
 
     #[wasm_bindgen(js_name = maskNotice)]
@@ -82,6 +86,6 @@ impl Guard {
     }
 
     fn json_input(&mut self, length: usize) -> Result<Value, JsError> {
-        self.0.with_input(length, |_, json| from_json(str::from_utf8(json)?))
+        self.0.with_input(length, |_, json| Ok(api::Guard::parse_result(str::from_utf8(json)?)?))
     }
 }

@@ -38,6 +38,15 @@ test('hidden files are found at any depth and followed as they change', async (t
   assert.equal(masked('plum-tractor-3 plum-tractor-4'), '[redacted:known-value] plum-tractor-4');
 });
 
+test('a hidden file in UTF-16 is known, and text in UTF-16 is searched', async (t) => {
+  const wide = (text) => Buffer.from(`\ufeff${text}\r\n`, 'utf16le');
+  const files = { '.env': wide('DB_PASS=plum-tractor-1'), 'a/.env': wide('DB_PASS=plum-tractor-2').swap16() };
+  const { masked } = await open(t, files);
+  assert.equal(masked('plum-tractor-1 plum-tractor-2'), '[redacted:known-value] [redacted:known-value]');
+  const shown = masked(String(wide(`as plum-tractor-1 ${githubToken('a')}`))).replaceAll('\0', '');
+  assert.equal(shown.slice(2), 'as [redacted:known-value] [redacted:github-token]\r\n');
+});
+
 test('a new guard for the same workspace, as after a reload, masks old values too', async (t) => {
   const { project, masked } = await open(t, { '.env': 'DB_PASS=plum-tractor-1\n' });
   masked('');

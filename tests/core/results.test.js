@@ -123,6 +123,34 @@ test('a deleted hidden file stays withheld without its name, and in a patch', as
   assert.deepEqual(shown.slice(-3, -1), ['[withheld]', '[withheld]']);
 });
 
+test("a hidden file's lines in a saved patch are withheld without their header", async (t) => {
+  const { project, bash, filter } = await open(t);
+  const old = ['-OWNER=plum', '+OWNER=quince', ' SITE=orchard'];
+  const visible = ['--- a/app.conf', '+++ b/app.conf', '@@ -1 +1 @@', '+OWNER=nobody'];
+  const patch = ['--- a/old.env', '+++ b/old.env', '@@ -1,2 +1,2 @@', ...old, ...visible];
+  for (const file of ['saved/fix.patch', 'saved/changes.txt']) {
+    project.write({ [file]: `${patch.join('\r\n')}\r\n` });
+    for (const command of [`grep = ${file}`, 'grep -rn -A1 OWNER saved', `tail -n 7 ${file}`, `cat -n ${file}`]) {
+      const text = await bash(command);
+      assert.doesNotMatch(text, /plum|quince|orchard/, command);
+      assert.match(text, /OWNER=nobody/, command);
+    }
+    const expected = [...old.map(() => '[withheld]'), ...visible];
+    const matches = patch.slice(3).map((line, at) => ({ path: file, lineNumber: at + 4, line }));
+    const found = await filter('grep', { pattern: '.' }, { matches });
+    assert.deepEqual(
+      found.matches.map(({ line }) => line),
+      expected,
+    );
+    const lines = patch.slice(3).map((text, at) => ({ number: at + 4, text }));
+    const read = await filter('read', { file_path: file, offset: 4 }, { lines });
+    assert.deepEqual(
+      read.lines.map(({ text }) => text),
+      expected,
+    );
+  }
+});
+
 test('the values of the file tools keep their shape', async (t) => {
   const { filter } = await open(t);
   const read = async (...texts) => {
@@ -164,14 +192,16 @@ test('a secret that the cut of a long stream splits is masked, in the spill file
 test('job output gives no secret away wherever it is split', async (t) => {
   const { project, filter } = await open(t);
   project.write({ '.env': 'DB_PASS="plum tractor 9"\n' });
-  const whole = `up ${token} as plum tractor 9\n${key.text.split('\n').toSpliced(3, 6).join('\n')}ready`;
+  const named =
+    'db_pw=Quince_2044x\nredis-cli -a Medlar_7731 ping\namqp://shop:Damson_5512@mq/\nauth=("shop", "Sloe_99301")\n';
+  const whole = `up ${token} as plum tractor 9\n${named}${key.text.split('\n').toSpliced(3, 6).join('\n')}ready`;
   for (let cut = 1; cut < whole.length; cut += 3) {
     const id = `bash-${cut}`;
     await filter('bash', { command: 'make', run_in_background: true }, { kind: 'background', jobId: id });
     const read = async (text, status) =>
       (await filter('job_output', { job_id: id }, { text, job: { id, status } })).text;
     const shown = (await read(whole.slice(0, cut), 'running')) + (await read(whole.slice(cut), 'completed'));
-    for (const secret of [token.slice(4), 'plum tractor 9', ...key.body.slice(0, 2)]) {
+    for (const secret of [token.slice(4), 'plum tractor 9', ...named.match(/[A-Z]\w+/g), ...key.body.slice(0, 2)]) {
       assert.ok(!shown.includes(secret.slice(0, 8)) && !shown.includes(secret.slice(-8)), `${cut}: ${shown}`);
     }
     assert.match(shown, /^up .* as .*\n-----BEGIN.*ready$/s);

@@ -1,5 +1,6 @@
 //! The part of the Guard that filters what reaches the model.
 
+mod json;
 mod results;
 mod text;
 
@@ -9,13 +10,13 @@ use crate::{
     effects::Effects,
     policy::Objection,
     ports::Files,
-    redact::{Effort, Redactor, WriteBack, results::Job},
+    redact::{Effort, LazyRedactor, Redactor, WriteBack, results::Job},
     settings::Scope,
 };
 
 /// What filtering keeps from one call to the next.
 pub struct Filter {
-    redactor: Redactor,
+    redactor: LazyRedactor,
     write_back: WriteBack,
     /// By session and job id.
     jobs: FxHashMap<String, Job>,
@@ -27,27 +28,23 @@ pub struct Filter {
 
 impl Filter {
     pub fn new(scope: &Scope, files: &dyn Files) -> Self {
-        let mut redactor = Redactor::new(scope);
-        redactor.refresh_with(Effort::FIRST, files);
         let (write_back, jobs, input) = Default::default();
-        Self { redactor, write_back, jobs, input, handed_out: 0 }
+        Self { redactor: LazyRedactor::new(scope, files), write_back, jobs, input, handed_out: 0 }
     }
 
     /// For our own texts, such as a denial. It has checked the hidden files at the top of the workspace.
     pub fn redactor(&mut self, files: &dyn Files) -> &Redactor {
-        self.redactor.refresh_with(Effort::GLANCE, files);
-        &self.redactor
-    }
-
-    pub fn watch(&mut self, path: &str) {
-        self.redactor.watch(path);
+        let redactor = self.redactor.get(files);
+        redactor.refresh_with(Effort::GLANCE, files);
+        redactor
     }
 
     /// Objects to a call that would put a mask in place of a real value.
     pub fn write_back(&mut self, effects: &Effects, scope: &Scope, files: &dyn Files) -> Option<Objection> {
         WriteBack::suspects(effects).iter().find_map(|written| {
-            self.redactor.refresh(files);
-            self.write_back.check(written, &self.redactor, scope, files)
+            let redactor = self.redactor.get(files);
+            redactor.refresh(files);
+            self.write_back.check(written, redactor, scope, files)
         })
     }
 }

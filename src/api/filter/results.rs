@@ -21,6 +21,14 @@ const NOTICE: &str = "undo-guard masked or held back parts of that result. [reda
     and do not write a mask into a file: edit around it.";
 
 impl Guard {
+    pub fn parse_result(json: &str) -> serde_json::Result<Value> {
+        super::json::parse(json)
+    }
+
+    pub fn print_result(result: &Value) -> serde_json::Result<String> {
+        super::json::print(result)
+    }
+
     /// Filters a result in place. True if it has changed.
     ///
     /// The host rebuilds the text and the card of a result whose value has changed, so those are dropped.
@@ -103,7 +111,7 @@ impl Guard {
     /// What `action` returns, and whether it has masked anything.
     fn sift<T>(&mut self, action: impl FnOnce(&mut Sieve) -> T) -> (T, bool) {
         let mut sieve = Sieve {
-            redactor: &mut self.filter.redactor,
+            redactor: self.filter.redactor.get(&*self.files),
             write_back: &mut self.filter.write_back,
             scope: &self.scope,
             hidden: &self.hidden,

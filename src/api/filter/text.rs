@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::{
     api::Guard,
-    redact::{Effort, LONGEST_RESULT},
+    redact::{Effort, LONGEST_RESULT, Redactor},
 };
 
 /// A larger input buffer is given back after use.
@@ -55,20 +55,20 @@ impl Guard {
 
     /// Looks for hidden files that are new or have changed, in all of the workspace.
     pub fn refresh_known_values(&mut self) {
-        self.filter.redactor.refresh_with(Effort::USUAL, &*self.files);
+        self.filter.redactor.get(&*self.files).refresh_with(Effort::USUAL, &*self.files);
     }
 
     pub fn learn_variable(&mut self, name: &str, value: &str) {
-        self.filter.redactor.learn_variable(name, value);
+        self.redactor().learn_variable(name, value);
     }
 
     pub fn watch_hidden(&mut self, path: &str) {
-        self.filter.watch(path);
+        self.redactor().watch(path);
     }
 
     /// The next value that was learnt. The glue keeps them all, so that they stay masked after a trap.
     pub fn next_known_value(&mut self) -> Option<String> {
-        let value = self.filter.redactor.known_values().get(self.filter.handed_out)?;
+        let value = self.filter.redactor.get(&*self.files).known_values().get(self.filter.handed_out)?;
         self.filter.handed_out += 1;
         Some(value.clone())
     }
@@ -78,7 +78,11 @@ impl Guard {
     }
 
     pub fn recall_known_value(&mut self, value: &str) {
-        self.filter.redactor.recall(value);
+        self.redactor().recall(value);
+    }
+
+    fn redactor(&mut self) -> &mut Redactor {
+        self.filter.redactor.get(&*self.files)
     }
 }
 

@@ -109,7 +109,7 @@ fn pick(name: &str, value: &str, is_dotenv: bool, secrets: &mut Vec<String>) {
         Some(_) => is_distinctive(value, 10),
         None if !is_dotenv => false,
         None if is_generated(value) => true,
-        None if is_setting(name) || value.len() < 12 || value.contains([' ', ',']) || is_address(value) => false,
+        None if is_setting(name) || value.len() < 12 || value.contains([' ', ',']) || judge::is_address(bytes) => false,
         None => is_varied(value) || value.contains(char::is_alphabetic) && judge::words(bytes).count() >= 3,
     };
     secrets.extend(is_secret.then(|| value.to_owned()));
@@ -134,10 +134,4 @@ fn is_generated(value: &str) -> bool {
     let sample = after(value.as_bytes(), 0, judge::SAMPLE);
     let has_long_part = sample.split(|byte| b"-_.:".contains(byte)).any(|part| part.len() >= 12);
     has_long_part && judge::is_random(sample, 12)
-}
-
-/// A host name, a mail address or a file name.
-fn is_address(value: &str) -> bool {
-    let value = value.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
-    value.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 8 && Alphabet::LETTER.spells(ending.as_bytes()))
 }

@@ -8,6 +8,6 @@ mod tests;
 mod values;
 mod watch;
 
-pub use extract::{assigns_generated, is_credential_variable, secrets_of_variable};
+pub use extract::{assigns_generated, is_credential_variable, secrets_of_file, secrets_of_variable};
 pub use values::KnownValues;
-pub use watch::{Effort, Watch};
+pub use watch::{Effort, Watch, text_of};

@@ -21,6 +21,8 @@ pub struct Position {
     graph: usize,
     /// Its lines have no marks, so only a new file or commit ends the section.
     is_unmarked: bool,
+    /// The line before was `--- ` and a path that is not hidden.
+    follows_visible: bool,
 }
 
 impl Position {
@@ -30,17 +32,23 @@ impl Position {
         let is_drawn = graph == 0 || line.starts_with(['|', '*']) || self.section == Section::Outside;
         let header = Some(&line[graph..]).filter(|_| is_drawn || graph == self.graph);
         if let Some(paths) = header.and_then(|header| header.strip_prefix("diff -")) {
-            *self = Self { section: section_of(paths, names), graph, is_unmarked: diffs_words };
+            *self = Self { section: section_of(paths, names), graph, is_unmarked: diffs_words, follows_visible: false };
             return true;
         }
         let text = line.get(self.graph..).unwrap_or_default();
         // Plain `diff -u` has no first header, and a filter may have dropped git's.
-        if let Some(path) = text.strip_prefix("--- ").or_else(|| text.strip_prefix("+++ "))
-            && self.section != Section::Hidden
-            && section_of(path.split('\t').next().unwrap_or_default(), names) == Section::Hidden
-        {
-            self.section = Section::Hidden;
-            return true;
+        let follows_visible = std::mem::take(&mut self.follows_visible);
+        if let Some(path) = text.strip_prefix("--- ").or_else(|| text.strip_prefix("+++ ")) {
+            match section_of(path.split('\t').next().unwrap_or_default(), names) {
+                Section::Hidden if self.section == Section::Hidden => {}
+                Section::Hidden => {
+                    self.section = Section::Hidden;
+                    return true;
+                }
+                _ if text.starts_with('-') => self.follows_visible = true,
+                _ if follows_visible && self.section == Section::Hidden => self.section = Section::Visible,
+                _ => {}
+            }
         }
         self.is_unmarked |= self.section != Section::Outside && text.starts_with("GIT binary");
         let goes_on = if self.is_unmarked { !header.is_some_and(is_commit) } else { belongs_to_file(text) };

@@ -59,7 +59,7 @@ impl HiddenLines {
             })
         };
         self.lines.contains(text)
-            || view.shows_past && assigns_generated(text)
+            || (view.shows_past || is_change) && assigns_generated(text)
             || (is_change || view.shows_parts) && assigns_hidden_name()
             || view.shows_parts && text.len() >= 6 && self.values.contains(text)
     }

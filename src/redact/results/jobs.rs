@@ -47,7 +47,7 @@ impl Job {
                 *stream = Stream::default();
                 sieve.mask_cut_head(&mut text);
             }
-            append(&mut shown, label, &stream.next_piece(&text, is_running, &self.view, sieve));
+            append(&mut shown, label, &stream.next_piece(text, is_running, &self.view, sieve));
         }
         append(&mut shown, "", &sieve.masked(notice));
         shown
@@ -62,13 +62,15 @@ fn append(shown: &mut String, label: &str, text: &str) {
 }
 
 impl Stream {
-    fn next_piece(&mut self, piece: &str, is_running: bool, view: &View, sieve: &mut Sieve) -> String {
-        let mut text = std::mem::take(&mut self.held) + piece;
+    fn next_piece(&mut self, mut text: String, is_running: bool, view: &View, sieve: &mut Sieve) -> String {
+        text.reserve_exact(self.held.len());
+        text.insert_str(0, &std::mem::take(&mut self.held));
         if let Some(cut) = is_running.then(|| self.start_of_doubt(&text, view, sieve)).flatten() {
             self.held = text.split_off(cut);
         }
         let shown = self.context.len();
         self.context.push_str(&sieve.without_hidden(&text, view, &mut self.position));
+        drop(text);
         let mut findings = sieve.findings(&self.context);
         findings.retain(|found| found.range.end > shown);
         for found in &mut findings {
@@ -85,8 +87,10 @@ impl Stream {
         let start = if !view.searched.is_empty() || self.position.section == Section::Hidden {
             text.rfind('\n').map_or(0, |at| at + 1)
         } else {
-            let start = sieve.redactor.start_of_unfinished(&[&self.context, text].concat());
-            start.filter(|_| sieve.scope.settings.mask_results)?.saturating_sub(self.context.len())
+            let skipped = text.floor_char_boundary(text.len().saturating_sub(LONGEST_HELD));
+            let context = if skipped == 0 { self.context.as_str() } else { "" };
+            let start = sieve.redactor.start_of_unfinished(&[context, &text[skipped..]].concat());
+            skipped + start.filter(|_| sieve.scope.settings.mask_results)?.saturating_sub(context.len())
         };
         (text.len() - start <= LONGEST_HELD && text.is_char_boundary(start)).then_some(start)
     }

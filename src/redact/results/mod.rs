@@ -6,6 +6,7 @@ mod hits;
 mod jobs;
 mod messages;
 mod output;
+mod patches;
 mod shapes;
 mod view;
 
@@ -75,7 +76,8 @@ impl Sieve<'_> {
 
     fn without_hidden<'t>(&mut self, text: &'t str, view: &View, position: &mut diff::Position) -> Cow<'t, str> {
         self.learn_keys_shown_in_part(text, view);
-        if text.is_empty() || !view.may_show_hidden() {
+        let patched = self.patched_lines(text, view);
+        if text.is_empty() || !view.may_show_hidden() && patched.is_empty() {
             return text.into();
         }
         let contents: Vec<_> = view.read.iter().filter_map(|path| self.files.read_text(path, LONGEST_SOURCE)).collect();
@@ -84,6 +86,7 @@ impl Sieve<'_> {
             names: HiddenNames::new(self.hidden, self.files, &view.bases),
             hides_names: self.scope.settings.hide_paths_in_results,
             contents: &contents,
+            patched,
             view,
         };
         output.filter(text, position)

@@ -9,6 +9,7 @@ use super::{
     diff::{Position, Section},
     hidden_names::HiddenNames,
     hits::HiddenLines,
+    patches::PatchedLines,
 };
 use crate::redact::{
     alphabet::colour_code,
@@ -22,6 +23,7 @@ pub struct Output<'a> {
     pub view: &'a View,
     pub names: HiddenNames<'a>,
     pub hidden_lines: HiddenLines,
+    pub patched: PatchedLines,
     /// The texts of the visible files that the command printed, which stay as they are.
     pub contents: &'a [String],
     pub hides_names: bool,
@@ -43,6 +45,7 @@ impl Output<'_> {
             let plain = without_colours(line);
             let is_content = whole.iter().any(|range| range.contains(&start)) || content_lines.contains(&*plain);
             if let Some(replacement) = self.replacement(&plain, is_content, position) {
+                filtered.reserve(if copied == 0 { text.len() + text.len() / 16 } else { 0 });
                 filtered.extend([&text[copied..start], &replacement]);
                 copied = start + if replacement.is_empty() { raw.len() } else { line.len() };
             }
@@ -59,6 +62,11 @@ impl Output<'_> {
             Section::Hidden if is_header => Some(format!("{line} {WITHHELD}")),
             Section::Hidden if self.view.keeps_lines => Some(WITHHELD.into()),
             Section::Hidden => (!line.is_empty()).then(String::new),
+            _ if !self.patched.is_empty()
+                && let Some(lead) = self.patched.lead_of(line) =>
+            {
+                Some([lead, WITHHELD].concat())
+            }
             Section::Visible => None,
             Section::Outside if is_content => None,
             Section::Outside => self.hit(line).or_else(|| self.listing(line)),

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{
     Sieve, View,
     hidden_names::{HiddenNames, Named},
+    patches::{self, PatchedLines},
 };
 use crate::redact::{mask::WITHHELD, replace, scan::key_block};
 
@@ -63,14 +64,21 @@ impl Sieve<'_> {
     fn matches(&mut self, matches: &mut [Value], view: &View) {
         let mut names = HiddenNames::new(self.hidden, self.files, &view.bases);
         let (mut path, mut is_hidden, mut has_keys) = (String::new(), false, false);
+        let mut patched: Option<PatchedLines> = None;
         for found in matches.iter_mut() {
             let next = string(found, "path").cloned().unwrap_or_default();
             if next != path {
                 is_hidden = names.is_hidden(&next) || names.on_disk(&next) == Named::Hidden;
-                (path, has_keys) = (next, false);
+                (path, has_keys, patched) = (next, false, None);
             }
             let Some(line) = string(found, "line") else { continue };
-            if is_hidden {
+            if !is_hidden && patched.is_none() && (patches::is_named_patch(&path) || patches::changes_variable(line)) {
+                patched = Some(self.read_patch(&names.locate(&path).unwrap_or_default(), view));
+            }
+            if patched.as_ref().is_some_and(|patched| patched.lead_of(line).is_some()) {
+                *line = WITHHELD.into();
+                self.has_masked = true;
+            } else if is_hidden {
                 *line = WITHHELD.into();
                 self.has_masked = true;
                 if self.scope.settings.hide_paths_in_results {

@@ -1,5 +1,6 @@
 //! What a call's output shows, as its effects tell.
 
+use super::patches::is_named_patch;
 use crate::{
     effects::{Access, Action, Effects, Place},
     paths,
@@ -85,7 +86,7 @@ impl View {
     }
 
     fn with_patches(mut self) -> Self {
-        if self.read.iter().any(|path| path.ends_with(".patch") || path.ends_with(".diff")) {
+        if self.read.iter().any(|path| is_named_patch(path)) {
             (self.shows_past, self.may_diff) = (true, true);
         }
         self

@@ -43,6 +43,16 @@ static OPENINGS: [u8; 2048] = {
     bits
 };
 
+/// For each hash of two bytes, the first of the prefixed shapes that start so.
+static FIRST_SHAPES: [u16; 1024] = {
+    let (mut firsts, mut index) = ([PREFIXED.len() as u16; 1024], PREFIXED.len());
+    while index > 0 {
+        index -= 1;
+        firsts[opening_hash(PREFIXED[index].mark[0], PREFIXED[index].mark[1], 0) / 16] = index as u16;
+    }
+    firsts
+};
+
 #[inline(always)]
 const fn opening_hash(first: u8, second: u8, third: u8) -> usize {
     (u32::from_le_bytes([first, second, third, 0]).wrapping_mul(0x9e37_79b1) >> 18) as usize
@@ -71,6 +81,26 @@ fn could_be_marked(text: &[u8], start: usize) -> bool {
     is_long && (start == 0 || !matches!(text[start - 1], b'.' | b'_'))
 }
 
+/// The places at which a mark may be, each with a bit for every byte that one starts with there.
+static MARK_PLACES: [(u8, u64); 16] = {
+    let (mut places, mut index) = ([(0, 0); 16], 0);
+    while index < MARKED.len() {
+        let (shape, mut slot) = (&MARKED[index], 0);
+        while places[slot].1 != 0 && places[slot].0 != shape.mark_at {
+            slot += 1;
+        }
+        places[slot] = (shape.mark_at, places[slot].1 | 1 << (shape.mark[0] % 64));
+        index += 1;
+    }
+    places
+};
+
+fn could_hold_mark(token: &[u8]) -> bool {
+    MARK_PLACES
+        .iter()
+        .any(|&(at, starts)| token.get(usize::from(at)).is_some_and(|byte| starts >> (byte % 64) & 1 != 0))
+}
+
 /// Whether `word` starts as tokens of some kind do, and no ordinary word does.
 pub fn has_telling_prefix(word: &[u8]) -> bool {
     PREFIXED.iter().any(|shape| shape.mark.len() >= 3 && word.starts_with(shape.mark) && shape.is_telling())
@@ -95,10 +125,10 @@ impl<'a> Matcher<'a> {
 
     fn prefixed_at(&mut self, start: usize) -> Option<Finding> {
         let rest = &self.text[start..];
-        let opening = |text: &[u8]| u16::from_be_bytes([text[0], text[1]]);
-        let first = PREFIXED.partition_point(|shape| opening(shape.mark) < opening(rest));
+        let first = usize::from(FIRST_SHAPES[opening_hash(rest[0], rest[1], 0) / 16]);
         let mut longest: Option<Finding> = None;
-        for shape in PREFIXED[first..].iter().take_while(|shape| opening(shape.mark) == opening(rest)) {
+        let opening = |text: &[u8]| u16::from_be_bytes([text[0], text[1]]);
+        for shape in PREFIXED[first..].iter().take_while(|shape| opening(shape.mark) <= opening(rest)) {
             // A longer prefix sorts later, and so wins a tie.
             if shape.is_marked(rest)
                 && let Some(found) = self.follow(shape, start)
@@ -111,12 +141,14 @@ impl<'a> Matcher<'a> {
     }
 
     fn marked_at(&mut self, start: usize) -> Option<Finding> {
-        let rest = could_be_marked(self.text, start).then(|| &self.text[start..])?;
-        let word = &rest[..Alphabet::UNBROKEN.leading(after(rest, 0, judge::SAMPLE))];
-        if word.len() <= 32 || !word.iter().any(u8::is_ascii_digit) {
-            return None;
-        }
-        MARKED.iter().filter(|shape| shape.is_marked(rest)).find_map(|shape| self.follow(shape, start))
+        let rest =
+            could_be_marked(self.text, start).then(|| &self.text[start..]).filter(|rest| could_hold_mark(rest))?;
+        let is_long_with_digits = || {
+            let word = &rest[..Alphabet::UNBROKEN.leading(after(rest, 0, judge::SAMPLE))];
+            word.len() > 32 && word.iter().any(u8::is_ascii_digit)
+        };
+        let marked = MARKED.iter().filter(|shape| shape.is_marked(rest));
+        marked.take_while(|_| is_long_with_digits()).find_map(|shape| self.follow(shape, start))
     }
 
     fn follow(&mut self, shape: &Shape, start: usize) -> Option<Finding> {

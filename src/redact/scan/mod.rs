@@ -1,5 +1,7 @@
 //! Finds the secrets that a text gives away by itself: by shape, by a name beside them, or by their position.
 
+mod calls;
+mod commands;
 pub mod key_block;
 pub mod kinds;
 pub mod named;
@@ -7,6 +9,7 @@ mod position;
 mod prefilter;
 #[cfg(test)]
 mod tests;
+mod values;
 mod written;
 
 use prefilter::Candidate;
@@ -14,14 +17,21 @@ use prefilter::Candidate;
 use super::{
     alphabet::{Alphabet, after, before},
     mask::Finding,
+    plain,
 };
 
 /// The findings are in no order and may overlap.
 pub fn find(text: &[u8]) -> Vec<Finding> {
+    survey(text).0
+}
+
+/// The findings, and whether the text has colour codes or UTF-16, which may hide more.
+pub fn survey(text: &[u8]) -> (Vec<Finding>, bool) {
     let mut scan = Scan {
         text,
         matcher: kinds::Matcher::new(text),
         findings: Vec::new(),
+        has_unseen: false,
         tokens_done: 0,
         cues_done: 0,
         keys_done: 0,
@@ -35,13 +45,14 @@ pub fn find(text: &[u8]) -> Vec<Finding> {
             _ => {}
         },
     );
-    scan.findings
+    (scan.findings, scan.has_unseen)
 }
 
 struct Scan<'a> {
     text: &'a [u8],
     matcher: kinds::Matcher<'a>,
     findings: Vec<Finding>,
+    has_unseen: bool,
     // How far each kind of rule has dealt with the text. Nothing before that is looked at again.
     tokens_done: usize,
     cues_done: usize,
@@ -75,19 +86,25 @@ impl Scan<'_> {
     #[inline(never)]
     fn cue(&mut self, at: usize) {
         let text = self.text;
-        let mut cue = [0; 4];
-        for (lower, byte) in cue.iter_mut().zip(after(text, at, 4)) {
-            *lower = byte.to_ascii_lowercase();
-        }
+        let [a, b, c, d, ..] = text[at..] else { return };
+        let cue = [a.to_ascii_lowercase(), b.to_ascii_lowercase(), c.to_ascii_lowercase(), d.to_ascii_lowercase()];
         let found = match &cue {
-            [b':', b'/', b'/', _] => position::in_url(text, at),
-            b"curl" => position::in_curl(text, at),
-            b"mysq" => position::in_mysql(text, at),
-            b" -p " => position::in_login_command(text, at),
-            b"@tcp" => position::in_go_dsn(text, at),
+            [0 | 0x1b, ..] => return self.has_unseen |= plain::unseen_length(text, at) > 0,
+            [0..=b'*', b'-', b'a'..=b'z' | b'-', _] => {
+                // A command's other arguments may hold secrets of their own.
+                return self.findings.extend(commands::at_option(text, at + 1));
+            }
+            [b':', b'/', b'/', _] => position::in_url(text, at + "://".len()),
+            b":\\/\\" => position::in_url(text, at + r":\/\/".len()),
+            b"@tcp" | b"@uni" => position::in_go_dsn(text, at),
             b"d by" => position::in_sql_grant(text, at),
-            b"sig=" => position::in_signed_url(text, at + "sig".len()),
-            b"ture" => position::in_signed_url(text, at + "ture".len()),
+            b"sig=" | b"ure=" => position::in_signed_url(text, at + 3),
+            b"hin:" | b"oci:" => position::in_oracle_login(text, at + 4, true),
+            b"sqlp" => position::in_oracle_command(text, at + "sqlplus".len()),
+            b"pdp " => position::in_oracle_command(text, at + 3),
+            b"qctl" => commands::in_rabbitmqctl(text, at + 4),
+            b"pass" if before(text, at, 2) == b"ch" => commands::in_chpasswd(text, at - 2),
+            b"conn" | b"logi" | b"pdo(" | b"jwt." => self.call(at),
             b"cook" => {
                 self.cues_done = position::in_cookies(text, at, &mut self.findings).unwrap_or(at);
                 None
@@ -97,18 +114,23 @@ impl Scan<'_> {
                 self.key(at);
                 self.name(at)
             }
-            [b'k', b'e', b'y', _] | [b'p', b'w', b'd', _] => self.name(at),
+            [b'k', b'e', b'y', _] | [b'p', b'w', ..] | [b'p', b's', b'k', _] => self.name(at),
             b"_pat" if !Alphabet::LETTER.has_at(text, at + 4) => self.name(at),
-            b"secr" | b"toke" | b"pass" | b"auth" | b"cred" | b"bear" => self.name(at),
+            b"secr" | b"toke" | b"pass" | b"auth" | b"cred" | b"bear" | b"salt" | b"seed" | b"pepp" | b"mnem" => {
+                self.name(at)
+            }
             _ => None,
         };
         if let Some(found) = found {
-            // A command's other arguments may hold secrets of their own.
-            if !matches!(&cue, b"curl" | b"mysq") {
-                self.cues_done = found.range.end;
-            }
+            self.cues_done = self.cues_done.max(found.range.end);
             self.findings.push(found);
         }
+    }
+
+    fn call(&self, at: usize) -> Option<Finding> {
+        let name = named::name_around(self.text, at);
+        let login = name.end + if after(self.text, name.end, 1) == b"(" { 2 } else { 1 };
+        calls::after_name(self.text, &name).or_else(|| position::in_oracle_login(self.text, login, true))
     }
 
     fn key(&mut self, at: usize) {
@@ -125,8 +147,14 @@ impl Scan<'_> {
 
     fn name(&mut self, at: usize) -> Option<Finding> {
         let name = named::name_around(self.text, at);
-        self.cues_done = name.end;
-        position::in_netrc(self.text, name.clone()).or_else(|| named::value_of(self.text, name))
+        if before(self.text, name.start, 10) == b"[redacted:" {
+            return None;
+        }
+        let placed = position::in_netrc(self.text, name.clone()).or_else(|| calls::after_name(self.text, &name));
+        let count = self.findings.len();
+        named::values_of(self.text, &name, &mut self.findings);
+        self.cues_done = self.findings[count..].last().map_or(name.end, |found| found.range.end);
+        placed
     }
 }
 

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::{
     position,
+    values::{is_chosen, is_secret, is_strong, is_token, is_unmistakable, mentions_password},
     written::{Form, Link, Written},
 };
 use crate::redact::{
-    alphabet::{Alphabet, after, before, contains},
+    alphabet::{Alphabet, after, before},
     judge,
     mask::Finding,
     names::{self, Promise},
@@ -19,40 +20,95 @@ const SHORTEST_VALUE: usize = 6;
 /// The identifier that holds the byte at `at`.
 pub fn name_around(text: &[u8], at: usize) -> Range<usize> {
     let start = at - Alphabet::DOTTED.trailing(before(text, at, LONGEST_NAME));
-    start..at + Alphabet::DOTTED.leading(after(text, at, LONGEST_NAME))
+    let is_escape = start < at && matches!(after(text, start.wrapping_sub(1), 2), [b'\\', b'n' | b'r' | b't']);
+    start + usize::from(is_escape)..at + Alphabet::DOTTED.leading(after(text, at, LONGEST_NAME))
 }
 
-pub fn value_of(text: &[u8], name: Range<usize>) -> Option<Finding> {
-    let written = Written::after(text, &name)?;
+pub fn values_of(text: &[u8], name: &Range<usize>, findings: &mut Vec<Finding>) {
+    let mut next = Written::after(text, name);
+    while let Some(written) = next
+        && let Some(found) = judged(text, name, &written)
+    {
+        next = written.next(text, found.range.end);
+        findings.push(found);
+    }
+}
+
+fn judged(text: &[u8], name: &Range<usize>, written: &Written) -> Option<Finding> {
     let value = &text[written.start..written.end(text, judge::SAMPLE)];
-    let is_word = value.len() >= 8 && value.iter().all(u8::is_ascii_lowercase);
-    let is_configured_word = is_word && written.is_configured(text, &name);
-    // Most values are short names of variables, which is quicker to see than what the name promises.
-    let is_variable = written.form == Form::Bare && value.len() < 20 && Alphabet::LETTER.spells(value);
-    if value.len() < SHORTEST_VALUE || is_variable && written.scheme.is_none() && !is_configured_word {
+    if value.len() < SHORTEST_VALUE {
         return None;
     }
-    let promise = promise_in_prose(text, &name).filter(|_| !is_test_report(text, &name))?;
+    let is_configured_word = is_configured_word(text, name, written, value);
+    // Most values are names of variables or words, which is quicker to see than what the name promises.
+    let has_only_letters = value.iter().all(|&byte| Alphabet::DOTTED.has(byte) && !byte.is_ascii_digit());
+    let is_words = has_only_letters && written.form != Form::Setting && judge::oddness(value) < 52;
+    let is_variable = written.form == Form::Bare && value.len() < 20 && Alphabet::LETTER.spells(value);
+    let is_scrambled = || value.len() >= 12 && written.ends_line(text) && judge::oddness(value) >= 60;
+    if !is_configured_word && written.scheme.is_none() && (is_words || is_variable && !is_scrambled()) {
+        return None;
+    }
+    let promise = promise_in_prose(text, name).filter(|_| !is_report(text, name, value))?;
     let is_secret = match (written.link, written.scheme) {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
         _ if is_configured_word && promise == Promise::Password => judge::could_be_password(value),
-        (Link::Assigned, _) => is_secret(promise, value, written.form),
-        (Link::Beside, _) => {
-            let is_long_literal = written.form == Form::Quoted && value.len() >= 32;
-            // As in SQL and Gradle.
-            let follows_name = written.form == Form::Quoted && written.start == name.end + 2 && text[name.end] == b' ';
-            promise >= Promise::SomeKey && is_token(value, 20)
-                || promise == Promise::Password && follows_name && is_chosen(value, Form::Quoted)
-                || promise >= Promise::Secret && is_long_literal && is_secret(Promise::Secret, value, Form::Quoted)
+        _ if is_variable => promise == Promise::Password && judge::is_random(value, 12),
+        // A statement of a program.
+        (Link::Assigned, _) if written.ends_statement(text, value) => {
+            is_token(value, 16) && is_secret(promise, value, Form::Bare)
+                || promise >= Promise::Phrase && is_strong(value)
         }
+        (Link::Assigned, _) => is_secret(promise, value, written.form),
+        (Link::Beside, _) => is_secret_beside(text, name, written, promise, value),
     };
     is_secret.then(|| Finding::new(written.start..written.end(text, usize::MAX), promise.kind()))
 }
 
+/// Plain words, where the syntax or their number shows that they are no variable and no label.
+fn is_configured_word(text: &[u8], name: &Range<usize>, written: &Written, value: &[u8]) -> bool {
+    let is_word = || value.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'-'));
+    let is_chain = || written.link == Link::Assigned && value.iter().filter(|&&byte| byte == b'-').count() >= 2;
+    let is_phrase = || written.is_exported(text, name) && Alphabet::ALNUM.has(value[0]) && value.contains(&b' ');
+    value.len() >= 8
+        && (is_word() && (is_chain() || written.is_configured(text, name)) || is_phrase())
+        && !mentions_password(value)
+}
+
+fn is_secret_beside(text: &[u8], name: &Range<usize>, written: &Written, promise: Promise, value: &[u8]) -> bool {
+    let is_quoted = written.form == Form::Quoted;
+    let is_password = || match is_quoted {
+        // As in SQL and Gradle.
+        true if written.start == name.end + 2 && text[name.end] == b' ' => is_chosen(value, Form::Quoted),
+        // After a variable comes just the next argument, and a colon follows the name of the next field.
+        true => {
+            text[name.end] != b',' && after(text, written.start + value.len() + 1, 1) != b":" && is_unmistakable(value)
+        }
+        // On its own, `pass` is a verb. In code, a type comes before a name.
+        false => {
+            let stands_alone =
+                matches!(after(text, written.start + value.len(), 1), [] | [0..=b'"']) && text[name.end] != b'(';
+            let is_prose = text[name.clone()].eq_ignore_ascii_case(b"password")
+                && !matches!(before(text, name.start, 2), [] | [.., b'\n' | b'\t'] | b"  ");
+            stands_alone
+                && !text[name.clone()].eq_ignore_ascii_case(b"pass")
+                && if is_prose { is_strong(value) } else { is_unmistakable(value) }
+        }
+    };
+    promise >= Promise::SomeKey && is_token(value, 20)
+        || promise == Promise::Password && is_password()
+        || promise >= Promise::SomeKey
+            && is_quoted
+            && value.len() >= 32
+            && is_secret(promise.min(Promise::Secret), value, Form::Quoted)
+}
+
 /// Notes and tables write `API key` as two words.
 fn promise_in_prose(text: &[u8], name: &Range<usize>) -> Option<Promise> {
-    let promise = names::promise(&text[name.clone()])?;
+    let spelling = &text[name.clone()];
+    // Random text holds short names by chance.
+    let is_chance = || spelling.len() >= 20 && Alphabet::ALNUM.spells(spelling) && judge::odd_share(spelling) >= 55;
+    let promise = names::promise(spelling).filter(|_| !spelling.ends_with(b".") && !is_chance())?;
     let Some(earlier) = before(text, name.start, 16).strip_suffix(b" ").filter(|_| promise == Promise::BareKey) else {
         return Some(promise);
     };
@@ -60,83 +116,11 @@ fn promise_in_prose(text: &[u8], name: &Range<usize>) -> Option<Promise> {
     names::promise(phrase).filter(|&whole| whole == Promise::Secret).or(Some(promise))
 }
 
-fn is_secret(promise: Promise, value: &[u8], form: Form) -> bool {
-    let is_random = |least| {
-        if form == Form::Bare { is_token(value, least) } else { judge::is_random(value, least) && !is_pattern(value) }
-    };
-    match promise {
-        Promise::BareKey => is_token(value, 24) && (form == Form::Setting || !Alphabet::UUID.spells(value)),
-        Promise::SomeKey => is_token(value, 16),
-        Promise::Secret => {
-            is_random(if form == Form::Bare { 16 } else { 12 })
-                || form == Form::Setting && value.len() >= 10 && is_chosen(value, Form::Quoted)
-        }
-        Promise::Password => is_random(12) || is_chosen(value, form) || is_padded_base64(value),
-    }
-}
-
-/// Go and Automake put `PASS:` before the name of a test.
-fn is_test_report(text: &[u8], name: &Range<usize>) -> bool {
-    text[name.start..].starts_with(b"PASS: ") && matches!(before(text, name.start, 2), [] | [.., b'\n'] | b"- ")
-}
-
-/// As in a Kubernetes secret, where a short password does not look random.
-fn is_padded_base64(value: &[u8]) -> bool {
-    value.ends_with(b"=") && value.len().is_multiple_of(4) && Alphabet::BASE64.spells(value)
-}
-
-/// A random value that is no identifier or expression.
-fn is_token(value: &[u8], least: usize) -> bool {
-    let value = after(value, 0, judge::SAMPLE);
-    let longest_part = value.split(|byte| matches!(byte, b'_' | b'.')).map(<[u8]>::len).max().unwrap_or(0);
-    let could_be_identifier = !value.iter().any(u8::is_ascii_digit) && value.len() < 20;
-    let is_plain = value.iter().all(|&byte| Alphabet::TOKEN.has(byte) || matches!(byte, b':' | b'|'));
-    let is_date = matches!(value, [b'1' | b'2', b'0' | b'9', _, _, b'-', _, _, b'-', ..]);
-    is_plain && !is_date && longest_part >= least.min(12) && !could_be_identifier && judge::is_random(value, least)
-}
-
-/// A password as people choose them, which has to differ from a label, an identifier and a number.
-fn is_chosen(value: &[u8], form: Form) -> bool {
-    let has = |wanted: fn(&u8) -> bool| value.iter().any(wanted);
-    let has_symbol = has(|byte| b"!@#$%^&*+?~".contains(byte));
-    let is_varied = has(u8::is_ascii_alphabetic) && (has(u8::is_ascii_digit) || has_symbol && !value.ends_with(b"?"));
-    let names_itself = judge::words(value).any(|word| judge::is_listed("password passwd pass pwd", word));
-    let is_identifier = Alphabet::DOTTED.spells(value) && names_itself;
-    let is_literal = match form {
-        Form::Setting => is_varied || value.len() >= 8 && !is_identifier,
-        Form::Quoted => is_varied && !is_identifier,
-        Form::Bare => is_varied && !is_identifier && !is_expression(value),
-    };
-    is_literal
-        && !value.contains(&b' ')
-        && !is_pattern(value)
-        && !judge::is_location(value)
-        && judge::could_be_password(value)
-}
-
-fn is_expression(value: &[u8]) -> bool {
-    let is_path = value.iter().all(|&byte| Alphabet::DOTTED.has(byte) || b"$?!@*&".contains(&byte));
-    let is_member = is_path && value.windows(2).any(|pair| pair[0] == b'.' && pair[1].is_ascii_alphabetic());
-    let is_variable = Alphabet::WORD.spells(value) && value.contains(&b'_') && judge::oddness(value) < 45;
-    is_member
-        || is_variable
-        || matches!(value, [b'&' | b'*' | b'!' | b'@' | b'$' | b'^' | b'~' | b'+', ..] | [.., b'!'])
-            && !value.iter().any(u8::is_ascii_digit)
-        || contains(value, b"::")
-        || contains(value, b"&&")
-}
-
-/// A regular expression, a format string, a version range, or code between two string literals.
-fn is_pattern(value: &[u8]) -> bool {
-    const SIGNS: [&[u8]; 10] = [b"\\d", b"\\w", b"\\s", b"\\x", b"\\u", b"a-z", b"0-9", b"(?", b".*", b"%s"];
-    SIGNS.iter().any(|sign| contains(value, sign))
-        || matches!(value[Alphabet::DIGIT.leading(value)..], [b'.', b'0'..=b'9', ..])
-        || matches!(
-            value,
-            [b'^' | b'~' | b'>' | b'=', b'0'..=b'9' | b'=', ..] | [b'+', .., b'+'] | [b',' | b')' | b';', ..]
-        )
-        || value.starts_with(b"+") && value.ends_with(b")")
-        || value.contains(&b'{') && value.contains(&b'}') && judge::oddness(value) < 45
+/// Go and Automake put `PASS:` before the name of a test, and a search puts a line's number after its file's name.
+fn is_report(text: &[u8], name: &Range<usize>, value: &[u8]) -> bool {
+    text[name.start..].starts_with(b"PASS: ")
+        && (matches!(before(text, name.start, 2), [] | [.., b'\n'] | b"- ") || !is_strong(value))
+        || text[name.end] == b':' && matches!(value.split_at(Alphabet::DIGIT.leading(value)), ([_, ..], [b':', ..]))
 }
 
 /// A string of structured data, if the name of its field says that all of it is a secret.

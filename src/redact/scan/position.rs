@@ -1,21 +1,21 @@
-//! Credentials that their place gives away: in URLs, cookies, netrc entries and command lines.
+//! Credentials that their place gives away: in URLs, cookies, netrc entries and connection strings.
 
 use std::ops::Range;
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
+use super::{commands::argument_at, values};
 use crate::redact::{
     alphabet::{Alphabet, after, before, contains, starts_with_any_case},
     judge,
     mask::Finding,
 };
 
-/// How far a command's options, or a URL's user and password, are followed.
+/// How far a URL's user and password are followed.
 const REACH: usize = 400;
 
-/// The password of the URL whose `://` is at `at`, or a token in its user's place.
-pub fn in_url(text: &[u8], at: usize) -> Option<Finding> {
-    let start = at + "://".len();
+/// The password of the URL whose `://` ends at `start`, or a token in its user's place.
+pub fn in_url(text: &[u8], start: usize) -> Option<Finding> {
     let rest = after(text, start, REACH);
     let ends = |byte: &u8| !byte.is_ascii_graphic() && byte.is_ascii() || b"/\"'`<>\\".contains(byte);
     let authority = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
@@ -24,6 +24,10 @@ pub fn in_url(text: &[u8], at: usize) -> Option<Finding> {
         return is_login_token(login).then(|| Finding::new(start..start + login.len(), "url-token"));
     };
     let (user, password) = (&login[..colon], &login[colon + 1..]);
+    // After a port come settings, whose `@` is their own.
+    if matches!(password[Alphabet::DIGIT.leading(password)..], [b';' | b'?' | b',', ..]) && password.contains(&b'=') {
+        return None;
+    }
     if contains(user, b"[redacted") {
         // The colon was the mask's. What follows the mask may still be a password.
         let password = password.splitn(2, |&byte| byte == b':').nth(1)?;
@@ -48,11 +52,11 @@ fn login_length(rest: &[u8], authority: &[u8]) -> Option<usize> {
     (!is_port && rest.get(end) == Some(&b'@')).then_some(end)
 }
 
-fn is_login_token(user: &[u8]) -> bool {
+pub fn is_login_token(user: &[u8]) -> bool {
     Alphabet::TOKEN.spells(user) && judge::is_random(user, 20)
 }
 
-fn password_at(text: &[u8], range: Range<usize>) -> Option<Finding> {
+pub fn password_at(text: &[u8], range: Range<usize>) -> Option<Finding> {
     judge::could_be_password(&text[range.clone()]).then(|| Finding::new(range, "password"))
 }
 
@@ -121,55 +125,56 @@ pub fn in_netrc(text: &[u8], word: Range<usize>) -> Option<Finding> {
     password_at(text, argument_at(text, word.end).filter(|_| is_entry)?)
 }
 
-/// The password in `curl -u user:password`, where the program's name is at `at`.
-pub fn in_curl(text: &[u8], at: usize) -> Option<Finding> {
-    let mut words = arguments(text, at, "curl");
-    let login = loop {
-        let word = words.next()?;
-        match &text[word.clone()] {
-            b"--user" | b"--proxy-user" | b"-U" => break words.next()?,
-            [b'-', flags @ .., b'u'] if Alphabet::LETTER.spells(flags) => break words.next()?,
-            [b'-', b'u', _, ..] => break word.start + 2..word.end,
-            option if option.starts_with(b"--user=") => break word.start + "--user=".len()..word.end,
-            _ => {}
-        }
-    };
-    let colon = login.start + text[login.clone()].iter().position(|&byte| byte == b':')?;
-    if contains(&text[login.clone()], b"[redacted:") {
+/// The password in Oracle's `user/password@database`, which starts at `start`.
+pub fn in_oracle_login(text: &[u8], start: usize, needs_database: bool) -> Option<Finding> {
+    let user = Alphabet::WORD.leading(after(text, start, 64));
+    let start = start + user + 1;
+    let rest = after(text, start, 80);
+    if user == 0 || text.get(start - 1) != Some(&b'/') {
         return None;
     }
-    let token = || is_login_token(&text[login.start..colon]).then(|| Finding::new(login.start..colon, "secret"));
-    password_at(text, colon + 1..login.end).or_else(token)
+    if let [b'"', quoted @ ..] = rest {
+        let length = Alphabet::GRAPHIC.leading(quoted);
+        return password_at(text, start + 1..start + 1 + length).filter(|_| quoted[length..].starts_with(b"\"@"));
+    }
+    let word = &rest[..Alphabet::GRAPHIC.leading(rest)];
+    let length = word.iter().rposition(|&byte| byte == b'@').or((!needs_database).then_some(word.len()))?;
+    password_at(text, start..start + length)
+        .filter(|_| !word[..length].contains(&b'/') && !judge::is_address(&word[..length]))
 }
 
-/// The password in `mysql -ppassword`, where the program's name is at `at`.
-pub fn in_mysql(text: &[u8], at: usize) -> Option<Finding> {
-    let mut words = arguments(text, at, "mysql");
-    let option = words.find(|word| text[word.clone()].starts_with(b"-p"))?;
-    let password = argument_at(text, option.start + 2).filter(|_| option.len() > 2)?;
-    let is_port_map = text[password.clone()].iter().all(|&byte| byte.is_ascii_digit() || byte == b':');
-    password_at(text, password).filter(|_| !is_port_map)
-}
-
-/// The password in `docker login -p password` or `sshpass -p password`, where the blank before the option is at `at`.
-pub fn in_login_command(text: &[u8], at: usize) -> Option<Finding> {
-    let command = before(text, at, 120).rsplit(|byte| b"\n;&|".contains(byte)).next()?;
-    let is_login = command.ends_with(b"sshpass") || contains(command, b" login ") && contains(command, b" -u ");
-    password_at(text, argument_at(text, at + " -p".len()).filter(|_| is_login)?)
+/// The login of `sqlplus` or another of Oracle's programs, whose name ends at `at`.
+pub fn in_oracle_command(text: &[u8], mut at: usize) -> Option<Finding> {
+    for _ in 0..3 {
+        let word = argument_at(text, at).filter(|word| word.start > at)?;
+        if text.get(word.start) != Some(&b'-') {
+            return in_oracle_login(text, word.start, false);
+        }
+        at = word.end;
+    }
+    None
 }
 
 /// The password in `user:password@tcp(host)/database`, where the `@` is at `at`.
 pub fn in_go_dsn(text: &[u8], at: usize) -> Option<Finding> {
     let login = before(text, at, 120).rsplit(|byte| !byte.is_ascii_graphic() || b"\"'`".contains(byte)).next()?;
     let password = login.rsplit(|&byte| byte == b':').next()?;
-    let is_dsn = text[at..].starts_with(b"@tcp(") && password.len() < login.len() && !password.ends_with(b"]");
+    let is_dsn = (text[at..].starts_with(b"@tcp(") || text[at..].starts_with(b"@unix("))
+        && password.len() < login.len()
+        && !password.ends_with(b"]");
     password_at(text, at - password.len()..at).filter(|_| is_dsn)
 }
 
 /// The password in `IDENTIFIED BY 'password'`, where the last letter of the first word is at `at`.
 pub fn in_sql_grant(text: &[u8], at: usize) -> Option<Finding> {
-    let is_grant = starts_with_any_case(text.get(at.checked_sub("identifie".len())?..)?, "identified by '");
-    password_at(text, argument_at(text, at + "d by".len()).filter(|_| is_grant && text[at] == b'D')?)
+    let lead = before(text, at + "d by ".len(), "identified by ".len());
+    if !starts_with_any_case(lead, "identified by ") && !lead.ends_with(b"_password BY ") {
+        return None;
+    }
+    let password = argument_at(text, at + "d by".len())?;
+    // In small letters or with no quotes, it may be prose.
+    let is_plainly_sql = lead.ends_with(b" BY ") && text[password.start - 1] != b' ';
+    password_at(text, password.clone()).filter(|_| is_plainly_sql || values::is_unmistakable(&text[password]))
 }
 
 /// The private parts of the JSON Web Key whose `"kty"` is at `at`.
@@ -188,38 +193,4 @@ pub fn in_web_key(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findi
         offset += part.len() + 1;
     }
     Some(end)
-}
-
-/// The arguments of the command at `at`, if that starts with `program`.
-fn arguments(text: &[u8], at: usize, program: &str) -> impl Iterator<Item = Range<usize>> {
-    let name_end = at + Alphabet::LETTER.leading(after(text, at, 12));
-    let is_command = text[at..].starts_with(program.as_bytes()) && after(text, name_end, 1) == b" ";
-    let first = is_command.then(|| argument_at(text, name_end)).flatten();
-    std::iter::successors(first, move |word| {
-        let is_quoted =
-            matches!(text[word.start - 1], b'"' | b'\'') && text.get(word.end) == Some(&text[word.start - 1]);
-        argument_at(text, word.end + usize::from(is_quoted))
-    })
-    .take_while(move |word| {
-        word.start < at + REACH && !matches!(&text[word.clone()], b"|" | b"&&" | b"curl" | b"mysql")
-    })
-}
-
-/// The next word on the line or its continuation, without its quotes.
-fn argument_at(text: &[u8], mut at: usize) -> Option<Range<usize>> {
-    let limit = at + REACH;
-    while at < limit {
-        match after(text, at, 3) {
-            [b' ' | b'\t', ..] => at += 1,
-            [b'\\', b'\n', ..] => at += 2,
-            b"\\\r\n" => at += 3,
-            _ => break,
-        }
-    }
-    let quote = text.get(at).copied().filter(|byte| matches!(byte, b'"' | b'\''));
-    let start = at + usize::from(quote.is_some());
-    let ends = |&byte: &u8| byte < b' ' || quote.map_or(b" \"'`\\".contains(&byte), |quote| byte == quote);
-    let rest = after(text, start, REACH);
-    let length = rest.iter().position(ends).or((rest.len() < REACH).then_some(rest.len()))?;
-    (length > 0 || quote.is_some()).then_some(start..start + length)
 }

@@ -7,27 +7,52 @@ const SHORTEST_TOKEN: u32 = 16;
 
 const BLOCK: usize = 32;
 /// So many blocks are classified at a time, in a loop that calls nothing and keeps its tables in registers.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 const CUE_LENGTH: usize = 4;
 /// A block, and the bytes after it that a cue at its end reaches into.
 type Window = [u8; BLOCK + CUE_LENGTH];
 
-/// The starts of what the rules of name and position look for, in any case. Past 16, they share bits in the tables.
-const CUES: [&[u8]; 20] = [
-    b"\"kty", b"curl", b"mysq", b"sig=", b"secr", b"toke", b"pass", b"auth", b"key", b"pwd", b"://", b"cred", b"bear",
-    b"cook", b"ture", b"priv", b"_pat", b" -p ", b"@tcp", b"d by",
+/// The starts of what the rules of name and position look for, in any case. Those in a row share a bit in the tables,
+/// so any mix of their letters passes too. The rows are such that few mixes turn up in source code.
+const CUES: [&[&[u8]]; 16] = [
+    &[b"psk"],
+    &[b"secr", b"bear"],
+    &[b"hin:", b"conn"],
+    &[b"key"],
+    &[b"jwt.", b"pdo(", b"pdp "],
+    &[b"\"kty"],
+    &[b"cred", b"seed", b"ure="],
+    &[b"_pat", b"salt", b"sqlp"],
+    &[b"pw"],
+    &[b"auth", b"qctl"],
+    &[b"d by", b"oci:"],
+    &[b"priv", b"logi", b"@uni"],
+    &[b"pass", b"@tcp", b"pepp"],
+    &[b"cook", b"sig=", b"mnem"],
+    &[b"toke"],
+    &[b"://", b":\\/\\"],
 ];
+
+/// Blanks, quotes and the other bytes up to this one count as it, or a blank would pass for `p`.
+const LAST_BLANK: u8 = b'+';
+
+const ESCAPE: u8 = 0x1b;
+
+const fn low_bits(byte: u8) -> usize {
+    (if byte < LAST_BLANK { LAST_BLANK } else { byte }) as usize % 16
+}
 
 /// For two sets of eight bits and each place in a cue: by a byte's low four bits, the cues that it would fit.
 static CUE_TABLES: [[[u8; 16]; CUE_LENGTH]; 2] = {
     let mut tables = [[[0; 16]; CUE_LENGTH]; 2];
-    let mut cell = 0;
-    while cell < CUES.len() * CUE_LENGTH * 16 {
-        let (cue, place, low) = (cell / 16 / CUE_LENGTH, cell / 16 % CUE_LENGTH, cell % 16);
-        if place >= CUES[cue].len() || CUES[cue][place] as usize % 16 == low {
-            tables[cue / 8 % 2][place][low] |= 1 << (cue % 8);
+    let (mut row, mut cell) = (0, 0);
+    while row < CUES.len() {
+        let (cue, place, low) = (CUES[row][cell / 16 / CUE_LENGTH], cell / 16 % CUE_LENGTH, cell % 16);
+        if place >= cue.len() || low_bits(cue[place]) == low {
+            tables[row / 8][place][low] |= 1 << (row % 8);
         }
-        cell += 1;
+        cell = (cell + 1) % (CUES[row].len() * CUE_LENGTH * 16);
+        row += (cell == 0) as usize;
     }
     tables
 };
@@ -36,7 +61,7 @@ static CUE_TABLES: [[[u8; 16]; CUE_LENGTH]; 2] = {
 pub enum Candidate {
     /// A word starts here, and enough token characters follow.
     Token,
-    /// One of `CUES` may start here.
+    /// One of `CUES` may start here, or an option after this byte, or it is one that a terminal does not show.
     Cue,
 }
 
@@ -89,7 +114,9 @@ fn classify_blocks(text: &[u8], blocks: &mut [Bits]) {
     let mut padded = [0; 4 * BLOCK];
     let (whole, ends) = blocks.split_at_mut(blocks.len().min(text.len().saturating_sub(CUE_LENGTH) / BLOCK));
     let rest = after(text, whole.len() * BLOCK, 2 * BLOCK);
-    padded[..rest.len()].copy_from_slice(rest);
+    if !ends.is_empty() {
+        padded[..rest.len()].copy_from_slice(rest);
+    }
     for (mut text, blocks) in [(text, whole), (&padded, ends)] {
         for bits in blocks {
             let Some(window) = text.first_chunk() else { break };
@@ -104,11 +131,14 @@ fn classify(window: &Window) -> Bits {
     let mut bits = Bits::default();
     for at in 0..BLOCK {
         let fitting = |tables: &[[u8; 16]; CUE_LENGTH]| {
-            tables.iter().zip(&window[at..]).fold(u8::MAX, |cues, (table, byte)| cues & table[usize::from(byte % 16)])
+            tables.iter().zip(&window[at..]).fold(u8::MAX, |cues, (table, byte)| cues & table[low_bits(*byte)])
         };
         bits.alnum |= u32::from(Alphabet::ALNUM.has(window[at])) << at;
         bits.unbroken |= u32::from(Alphabet::UNBROKEN.has(window[at])) << at;
-        bits.cue |= u32::from(fitting(&CUE_TABLES[0]) | fitting(&CUE_TABLES[1]) != 0) << at;
+        let precedes_option = window[at] <= LAST_BLANK && window[at + 1] == b'-';
+        let is_unseen = matches!(window[at], 0 | ESCAPE);
+        bits.cue |=
+            u32::from(is_unseen || precedes_option || fitting(&CUE_TABLES[0]) | fitting(&CUE_TABLES[1]) != 0) << at;
     }
     bits
 }
@@ -117,7 +147,7 @@ fn classify(window: &Window) -> Bits {
 mod simd {
     use std::arch::wasm32::*;
 
-    use super::{Alphabet, Bits, CUE_LENGTH, CUE_TABLES, Window};
+    use super::{Alphabet, Bits, CUE_LENGTH, CUE_TABLES, ESCAPE, LAST_BLANK, Window};
 
     static ALNUM: [u8; 16] = columns(Alphabet::ALNUM);
     static UNBROKEN: [u8; 16] = columns(Alphabet::UNBROKEN);
@@ -143,6 +173,9 @@ mod simd {
             rows: table(&ROWS),
             cues,
             low: table(&[15; 16]),
+            blank: table(&[LAST_BLANK; 16]),
+            escape: table(&[ESCAPE; 16]),
+            dash: table(&[b'-'; 16]),
         };
         #[inline(always)]
         move |window| {
@@ -161,6 +194,9 @@ mod simd {
         rows: v128,
         cues: [[v128; CUE_LENGTH]; 2],
         low: v128,
+        blank: v128,
+        escape: v128,
+        dash: v128,
     }
 
     impl Tables {
@@ -174,16 +210,23 @@ mod simd {
                 self.low_bits(&bytes[3..]),
             ];
             let rows = u8x16_swizzle(self.rows, v128_and(u16x8_shr(load(bytes), 4), self.low));
+            let columns = v128_and(load(bytes), self.low);
+            let is_blank = u8x16_eq(u8x16_max(load(bytes), self.blank), self.blank);
+            let options = v128_and(is_blank, u8x16_eq(load(&bytes[1..]), self.dash));
+            let unseen = v128_or(u8x16_eq(load(bytes), self.escape), u8x16_eq(load(bytes), u8x16_splat(0)));
             Bits {
-                alnum: zeros(v128_and(u8x16_swizzle(self.alnum, lows[0]), rows)),
-                unbroken: zeros(v128_and(u8x16_swizzle(self.unbroken, lows[0]), rows)),
-                cue: zeros(v128_or(fitting(&self.cues[0], &lows), fitting(&self.cues[1], &lows))),
+                alnum: zeros(v128_and(u8x16_swizzle(self.alnum, columns), rows)),
+                unbroken: zeros(v128_and(u8x16_swizzle(self.unbroken, columns), rows)),
+                cue: zeros(v128_or(
+                    v128_or(options, unseen),
+                    v128_or(fitting(&self.cues[0], &lows), fitting(&self.cues[1], &lows)),
+                )),
             }
         }
 
         #[inline(always)]
         fn low_bits(&self, bytes: &[u8]) -> v128 {
-            v128_and(load(bytes), self.low)
+            v128_and(u8x16_max(load(bytes), self.blank), self.low)
         }
     }
 
@@ -213,7 +256,7 @@ mod simd {
         let mut random = crate::redact::samples::Random::new(1);
         for _ in 0..20_000 {
             let mut window: Window = std::array::from_fn(|_| random.below(256) as u8);
-            let (cue, at) = (random.pick(&super::CUES), random.below(super::BLOCK));
+            let (cue, at) = (random.pick(&super::CUES.concat()), random.below(super::BLOCK));
             window[at..at + cue.len()].copy_from_slice(cue);
             let bits = classifier()(&window);
             assert_eq!(bits, super::classify(&window), "{window:?}");

@@ -210,6 +210,65 @@ fn a_secret_like_name_gives_a_likely_value_away() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn programs_take_passwords_with_options_of_their_own() {
+    assert_masks(&[
+        "redis-cli -h cache -p 6379 -a «sunflower» ping",
+        "mongosh --host db \\\n  -p «sunflower» shop",
+        "sqlcmd -S db -U sa -P '«sun flower»'; ldapsearch -x -w «sunflower»",
+        "Command '['mysql', '-u', 'root', '-p«sunflower»']' failed",
+        r#"["redis-cli","-a","«sunflower»"]"#,
+        "curl -H 'Accept: a; b' -fsSu deploy:«sunflower» https://api.test",
+        "smbclient //nas/share -U ann%«sunflower»; htpasswd -nb ann «sunflower» | tee out",
+        "echo «sunflower» | docker login -u ci --password-stdin; echo 'ann:«sunflower»' | chpasswd",
+        "ConvertTo-SecureString \"«sunflower»\" -AsPlainText",
+        "rabbitmqctl add_user shop «sunflower»",
+        "unheard-of -u ann -p «Quince2044»; keytool -storepass «Quince2044»",
+        "sqlplus -s hr/«sunflower»; jdbc:oracle:thin:hr/«sunflower»@db:1521:xe connect(\"hr/«sunflower»@db\")",
+        "jdbc:sqlserver://db:1433;user=sa;password=«Quince@44»;encrypt=true",
+        "redis-cli -a \"$PASSWORD\" ping; mysql -u root -p shop; find /var/lib/mysql -print",
+        "docker run -u app --name mongo -p 27017:27017 mongo; sshpass -e ssh db mkdir -p backups",
+        "sqlplus / as sysdba; sqlplus @sql/setup.sql; jdbc:oracle:thin:@//db:1521/ORCL",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn calls_and_tuples_give_credentials_away() {
+    assert_masks(&[
+        "get(url, auth=(\"deploy\", \"«sunflower»\"))",
+        "HTTPBasicAuth('deploy', '«sunflower»')",
+        "smtp.login(sender, \"«Quince2044»\")",
+        "DriverManager.getConnection(url, \"shop\", \"«hunter2»\")",
+        "jwt.sign(claims, '«{alnum:32}»')",
+        "source.setPassword(\"«Quince_2044»\"); define('DB_PASSWORD', '«Quince_2044»');",
+        "auth=(user, password) auth=('user', 'pass') auth = ('basic', 'digest') login('ann', 'ann@shop2.test')",
+        "fields = ('username', 'password', 'password2'); t('password', 'Password')",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn configurations_and_dumps_give_passwords_away() {
+    assert_masks(&[
+        "psk=«Quince_2044»\ndb_pw=«Quince_2044»\nrequirepass «Quince_2044»\nHASH_SALT=«{alnum:32}»",
+        "define('AUTH_SALT', '«k{alnum:20} $(%s!.*#{alnum:30}»');",
+        "NPM_TOKEN=«{hex:8}-{hex:4}-4d80-9{hex:3}-{hex:12}»",
+        "password: \"«MySecurePassword2044»\"\npassphrase: '«plum tractor violin attic»'",
+        "  user: shop\n  password: «sunflower»\n",
+        "\u{feff}db.password=«sunflower»\r\napp.ini:12:db.password=«sunflower»\r\n",
+        "[db]\nuser = shop\npassword = «sunflower»\nADMIN_PASSWORD='«Plum tractor 9»'\npassword: '«plum-tractor-attic»'",
+        "app.secret_key = '«QuinceMedlar44»'\n  password: «a8(Kd]2,x;Lq»\nchar pass[] = \"«Quince2044»\";",
+        "level=info user=shop password=«sunflower» host=db",
+        r#"{"password": "«Quince\"20\\44»"} "postgres:\/\/shop:«hunter2»@db""#,
+        "const secret = process.env.JWT_SECRET || '«{alnum:32}»';",
+        "password: Some(\"«Quince2044»\") [password] => «Quince2044» &quot;password&quot;:&quot;«Quince2044»&quot;",
+        "<name>db.password</name>\n<value>«Quince2044»</value><Password><![CDATA[«Quince2044»]]>",
+        "variable \"db_password\" {\n  type = string\n  default = \"«Quince2044»\"",
+        "~ password = \"«Quince2044»\" -> \"«Medlar2045»\"\napi_keys: [\"«{alnum:32}»\", \"«{alnum:32}»\"]",
+        "A temporary password is generated for root@localhost: «Quince!2044»\n",
+        "DB_\x1b[01;31m\x1b[KPASS\x1b[m\x1b[KWORD=«sunflower» \x1b[31m«ghp_\x1b[m{alnum:36}»",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn source_code_stays_editable() {
     assert_masks(&[
         "const token = request.headers.authorization; apiKey: process.env.OPENAI_API_KEY,",
@@ -228,6 +287,12 @@ fn source_code_stays_editable() {
         "connect(user=name, password=plaintext)\n  password: plaintext,\nADMIN_PASSWORD: SecretStr\n",
         "{ \"user\": \"Benutzer\", \"password\": \"Kennwort\" }",
         "dict(DB_PASS=hashed_value, SECRET_KEY=settings.KEY_V2) TOKEN=read_token2(path)",
+        "PPPIOCSPASS = 0x80107447\nconst MAX_PASSWORD: u32 = 16384u32;\nif (password === confirm2) {",
+        "example.test/go-oauth,v0.0.0-20180319155456-{hex:12},\nyaml/tokens.py,sha256={alnum:43},2573",
+        "FunctionPass *createX86LowerPass();\nint ChangePW(PK11SlotInfo *slot);\nfirst_pass = 'dead-code2'",
+        "password: '#password-input', password: 'required|min:8', salt: '{hex:32}', pr, pw := io.Pipe()",
+        "password: Base64String\nconst pw = pw1024;\nsecret: projects/shop2027\nReset password ticket-20394\n",
+        "authenticate('google', 'oauth2'); connect('db', '5432', 'shop_2027'); diff -u -p file2026 file2027",
         "PASS: tests/login.test.js (3 passed)",
         "password: [redacted:password] [redacted:github-token] {alnum:30}",
     ]);
@@ -307,6 +372,20 @@ fn a_mask_does_not_lengthen_a_key_block() {
         "Private-Lines: 4pass\t-------------=_aDthD\nfile----",
     ] {
         let once = plain().redact(text);
+        assert_ne!(once, text);
+        assert_eq!(plain().redact(&once), once);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_mask_brings_nothing_new_to_light() {
+    let mut random = Random::new(5);
+    for template in [
+        "\0l\0o\0g\0i\0n\0(\0u\0srd555555555555155\0.\0l\0o\0g\0i\0n\0~eauth:{alnum:24}\0o\0g\0",
+        "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
+    ] {
+        let text = random.fill(template);
+        let once = plain().redact(&text);
         assert_ne!(once, text);
         assert_eq!(plain().redact(&once), once);
     }
