@@ -44,7 +44,7 @@ impl TimeMachine {
         let wanted = snapshots.into_iter().rev().filter(|listed| sources.stamp.is_none_or(|stamp| stamp == listed));
         for stamp in wanted.take(MOST_MOUNTS) {
             let name = format!("com.apple.TimeMachine.{stamp}.local");
-            let mount = ["-o", "ro,nobrowse", "-s", &name, DATA_VOLUME, mount_point];
+            let mount = ["-o", "ro,nobrowse", "-s", &name, volume_of(path), mount_point];
             self.system.machine.make_dirs(mount_point.as_bytes(), 0o700)?;
             if let Err(obstacle) = self.system.run("mount_apfs", &mount, QUICK_MS).and_then(Printed::succeeded) {
                 let obstacles = vec![no_backup, format!("manual-mount: {obstacle}")];
@@ -77,7 +77,10 @@ impl TimeMachine {
     fn copy_in_backup(&self, backup: &str, path: &str) -> Option<String> {
         let files = MachineFiles(&*self.system.machine);
         [backup.to_owned(), paths::join(backup, paths::name(backup))].iter().find_map(|dir| {
-            files.list(dir)?.iter().find_map(|volume| self.copy_in(&paths::join(dir, &volume.name), path))
+            let volumes = files.list(dir)?.into_iter().map(|volume| volume.name);
+            let mut likely =
+                volumes.filter(|name| volume_of(path) == DATA_VOLUME || name == paths::name(volume_of(path)));
+            likely.find_map(|volume| self.copy_in(&paths::join(dir, &volume), path))
         })
     }
 
@@ -98,6 +101,8 @@ impl TimeMachine {
             ["new", "old"].map(|age| paths::join(folder, &format!(".undo-guard-{age}-{}", machine.now_ms())));
         machine.make_dirs(folder.as_bytes(), 0o777)?;
         let swapped = self.system.run("cp", &["-pPR", copy, &new], LONG_MS).and_then(|printed| {
+            // Time Machine guards a backup's files with ACLs, which `cp -p` copies and which would forbid any change.
+            _ = self.system.run("chmod", &["-RN", &new], LONG_MS);
             printed.succeeded()?;
             _ = machine.rename(path.as_bytes(), old.as_bytes());
             let moved = machine.rename(new.as_bytes(), path.as_bytes());
@@ -108,8 +113,13 @@ impl TimeMachine {
     }
 }
 
+/// Where the volume that holds `path` is mounted.
+fn volume_of(path: &str) -> &str {
+    paths::ancestors(path).find(|dir| paths::parent(dir) == Some("/Volumes")).unwrap_or(DATA_VOLUME)
+}
+
 fn on_volume(volume: &str, path: &str) -> String {
-    paths::join(volume, paths::relative(path, DATA_VOLUME).unwrap_or(path).trim_start_matches('/'))
+    paths::join(volume, paths::relative(path, volume_of(path)).unwrap_or(path).trim_start_matches('/'))
 }
 
 fn commands_by_hand(mount: &[&str], mount_point: &str, path: &str) -> Vec<Vec<String>> {
@@ -119,4 +129,20 @@ fn commands_by_hand(mount: &[&str], mount_point: &str, path: &str) -> Vec<Vec<St
         &["sudo", "umount", mount_point],
     ];
     commands.iter().map(|words| words.iter().map(|&word| word.into()).collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_looked_for_on_its_own_volume() {
+        for (path, volume, copy) in [
+            ("/Users/me/a", DATA_VOLUME, "/m/Users/me/a"),
+            ("/System/Volumes/Data/Users/me/a", DATA_VOLUME, "/m/Users/me/a"),
+            ("/Volumes/Work Disk/project/a", "/Volumes/Work Disk", "/m/project/a"),
+        ] {
+            assert_eq!((volume_of(path), on_volume("/m", path).as_str()), (volume, copy));
+        }
+    }
 }
