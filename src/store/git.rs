@@ -4,11 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::{CHUNK, Error, ErrorKind, Folder, Result, path};
 use crate::{
-    ports::machine::{Command, Output},
+    paths,
+    ports::{
+        Files,
+        machine::{Command, MachineFiles, Output},
+    },
     settings::Scope,
 };
 
 pub(super) const INPUT: &str = "git.in";
+const STAND_IN: &str = "git.tmp";
+const STAND_IN_CONFIG: &str =
+    "[core]\nrepositoryformatversion=1\nsparseCheckout=true\nsparseCheckoutCone=true\n[index]\nsparse=true\n";
 const PID_FILE: &str = "git.pid";
 const ORPHAN_PATIENCE_MS: u64 = 2 * 60 * 1000;
 const TIMEOUT_MS: u32 = 60 * 60 * 1000;
@@ -55,11 +62,39 @@ impl Git {
         Self { folder: folder.clone(), search_path }
     }
 
-    /// What a repository's index file lists, as `mode id stage<TAB>path<NUL>`. `None` if git cannot read it.
-    pub fn list_index(&self, index_file: &str) -> Option<Vec<u8>> {
-        let env = &[("GIT_INDEX_FILE", index_file)];
-        let output = self.start(&Run { args: &["ls-files", "--stage", "-z"], env, ..Run::default() }).ok()?;
-        (output.code == Some(0)).then_some(output.stdout)
+    /// What an index file of the repository in `git_dir` lists, as `flag mode id stage<TAB>path<NUL>`. `None` if git
+    /// cannot read it.
+    pub fn list_index(&self, index_file: &str, git_dir: &str) -> Option<Vec<u8>> {
+        let stand_in = self.folder.path(STAND_IN);
+        let env = &[("GIT_INDEX_FILE", index_file), ("GIT_DIR", &stand_in), ("GIT_WORK_TREE", &stand_in)];
+        let list = |args| self.start(&Run { args, env, ..Run::default() }).ok().filter(|output| output.code == Some(0));
+        // Before version 2.35 git does not know `--sparse`, without which it would need the repository's trees.
+        let args = ["ls-files", "--stage", "-v", "-z", "--sparse"];
+        let output = self.stand_in_for(git_dir).ok().and_then(|()| list(&args).or_else(|| list(&args[..4])));
+        self.folder.remove(STAND_IN).ok().and(output).map(|output| output.stdout)
+    }
+
+    /// The repository's own settings could make git run programs. This one has only what it takes to read its index:
+    /// the same kind of hash, and the shared parts of a split index.
+    fn stand_in_for(&self, git_dir: &str) -> Result<()> {
+        let (machine, files) = (&*self.folder.machine, MachineFiles(&*self.folder.machine));
+        let inside = |name: &str| format!("{STAND_IN}/{name}");
+        self.folder.remove(STAND_IN)?;
+        for dir in ["objects", "refs"] {
+            machine.make_dirs(self.folder.path(&inside(dir)).as_bytes(), 0o700)?;
+        }
+        let common = files.read_text(&format!("{git_dir}/commondir"), 4096).unwrap_or_default();
+        let config = files.read_text(&paths::join(&paths::join(git_dir, common.trim()), "config"), CHUNK);
+        let is_sha256 = config
+            .is_some_and(|config| config.to_ascii_lowercase().replace([' ', '\t'], "").contains("objectformat=sha256"));
+        let config = format!("{STAND_IN_CONFIG}{}", if is_sha256 { "[extensions]\nobjectformat=sha256\n" } else { "" });
+        self.folder.create(&inside("config"))?.append(config.as_bytes())?;
+        self.folder.create(&inside("HEAD"))?.append(b"ref: refs/heads/none\n")?;
+        for name in machine.list(git_dir.as_bytes())?.iter().filter(|name| name.starts_with(b"sharedindex.")) {
+            let link = self.folder.path(&inside(&path::text(name)));
+            machine.make_link(link.as_bytes(), &path::join(git_dir.as_bytes(), name))?;
+        }
+        Ok(())
     }
 
     /// Those of `paths` that the ignore files in one of `work_trees` cover.

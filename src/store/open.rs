@@ -116,10 +116,10 @@ impl Store {
     }
 
     /// [`Git::list_index`] for a saved index file.
-    pub fn list_saved_index(&mut self, blob: Blob) -> Result<Option<Vec<u8>>> {
+    pub fn list_saved_index(&mut self, blob: Blob, git_dir: &str) -> Result<Option<Vec<u8>>> {
         let Some(bytes) = self.fetch(&[blob])?.bytes(blob)? else { return Ok(None) };
         self.folder.create(SCRATCH_INDEX)?.append(&bytes)?;
-        let entries = self.git.list_index(&self.folder.path(SCRATCH_INDEX));
+        let entries = self.git.list_index(&self.folder.path(SCRATCH_INDEX), git_dir);
         self.folder.remove(SCRATCH_INDEX)?;
         Ok(entries)
     }

@@ -3,7 +3,7 @@
 use super::{
     Problem,
     plan::roots,
-    scan::{Finishing, Pace, scan},
+    scan::{Finishing, Occasion, Pace, scan},
     survey::{Notable, notable},
 };
 use crate::{
@@ -32,7 +32,7 @@ pub struct Keep<'a> {
 
 impl<'a> Keep<'a> {
     pub fn scan(&mut self, targets: &[Target]) -> Result<()> {
-        scan(self.store, self.scope, targets, Pace::ToTheEnd, None).map(drop)
+        scan(self.store, self.scope, targets, Pace::ToTheEnd, Occasion::BetweenCalls).map(drop)
     }
 
     /// The protected folders and their git directories. A home folder is too much to scan whole.
@@ -70,7 +70,7 @@ impl<'a> Keep<'a> {
     /// Records what an operation has changed so far.
     pub fn collect(&mut self, id: OperationId, ended_ms: u64) -> Result<()> {
         let targets = self.store.history.get(id).map(|operation| operation.targets.clone()).unwrap_or_default();
-        scan(self.store, self.scope, &targets, Pace::ToTheEnd, Some(Finishing { id, ended_ms })).map(drop)
+        scan(self.store, self.scope, &targets, Pace::ToTheEnd, Occasion::After(Finishing { id, ended_ms })).map(drop)
     }
 
     pub fn finish(&mut self, id: OperationId, ending: Ending) -> Result<()> {
@@ -114,7 +114,7 @@ impl<'a> Keep<'a> {
     pub fn sweep(&mut self, pace: Pace) -> Result<()> {
         let deferred = self.store.history.deferred.iter();
         let targets: Vec<_> = deferred.map(|dir| Target { path: dir.clone(), reach: Reach::Within }).collect();
-        if !targets.is_empty() && scan(self.store, self.scope, &targets, pace, None)? {
+        if !targets.is_empty() && scan(self.store, self.scope, &targets, pace, Occasion::BetweenCalls)? {
             self.store.commit(vec![Record::Swept])?;
         }
         Ok(())
@@ -134,7 +134,7 @@ impl<'a> Keep<'a> {
     /// Saves everything. False if it paused.
     pub fn capture(&mut self) -> Result<bool> {
         let targets = self.everything(Reach::Within);
-        let finished = scan(self.store, self.scope, &targets, Pace::WhileIdle, None)?;
+        let finished = scan(self.store, self.scope, &targets, Pace::WhileIdle, Occasion::BetweenCalls)?;
         // The first survey is the slow one, and no call should wait for it.
         self.notable();
         Ok(finished)

@@ -6,8 +6,8 @@ use super::{Save, keep::Keep};
 use crate::{
     paths::{self, Follow},
     ports::{
-        FileKind,
-        machine::{MachineFiles, Meta},
+        Entry, FileKind, Files, Stat,
+        machine::{Machine, Meta},
     },
     store::{Error, ErrorKind, Reach, Result, State, Target, path},
 };
@@ -51,6 +51,12 @@ impl Keep<'_> {
         Err(Error::new(ErrorKind::Unsaved, message))
     }
 
+    /// Where a link leads in the end.
+    pub(super) fn end_of(&self, link: &[u8]) -> Option<Vec<u8>> {
+        let [dir, link] = [path::split(link).0, link].map(widen);
+        paths::resolve(&ByteNames(self.machine), &dir, &link, Follow::All).as_deref().map(narrow)
+    }
+
     /// What the links in a folder reach in the rest of the protected folders.
     fn linked_from(&mut self, dir: &str) -> Result<Vec<Target>> {
         if self.scope.protected.iter().all(|root| paths::is_within(root, dir)) {
@@ -62,9 +68,10 @@ impl Keep<'_> {
         node.walk(dir.as_bytes(), &mut |path, entry| match entry.state {
             State::File { .. } => files.extend(path.iter().chain(&[0])),
             State::Link { .. } => {
-                let end = paths::resolve(&MachineFiles(self.machine), dir, &path::text(path), Follow::All);
-                let end = end.filter(|end| !paths::is_within(end, dir) && self.scope.protected_root(end).is_some());
-                targets.extend(end.map(|end| Target { path: end.into(), reach: Reach::Within }));
+                let end = self.end_of(path).filter(|end| {
+                    !path::is_within(end, dir.as_bytes()) && self.scope.protected_root(&path::text(end)).is_some()
+                });
+                targets.extend(end.map(|path| Target { path, reach: Reach::Within }));
             }
             _ => {}
         });
@@ -90,6 +97,35 @@ impl Keep<'_> {
             }
         });
         Ok(names)
+    }
+}
+
+/// Just enough to follow links, with a character for each byte of a path, since names need not be UTF-8.
+struct ByteNames<'a>(&'a dyn Machine);
+
+fn widen(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+fn narrow(text: &str) -> Vec<u8> {
+    text.chars().map(|char| char as u8).collect()
+}
+
+impl Files for ByteNames<'_> {
+    fn stat(&self, path: &str) -> Option<Stat> {
+        self.0.stat(&narrow(path)).ok().map(Stat::from)
+    }
+
+    fn read_link(&self, path: &str) -> Option<String> {
+        self.0.read_link(&narrow(path)).ok().as_deref().map(widen)
+    }
+
+    fn list(&self, _: &str) -> Option<Vec<Entry>> {
+        None
+    }
+
+    fn read(&self, _: &str, _: usize) -> Option<Vec<u8>> {
+        None
     }
 }
 

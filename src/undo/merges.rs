@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{keep::Keep, plan::is_device};
 use crate::{
     effects::{Access, Action, Change, Effect, Effects, Place},
-    paths::{self, Follow, glob},
-    ports::{FileKind, machine::MachineFiles},
+    paths::{self, glob},
+    ports::FileKind,
     store::{Error, ErrorKind, Reach, Result, State, Target, path},
 };
 
@@ -87,17 +87,21 @@ impl Keep<'_> {
 
         let mut targets = self.all_names(&files)?;
         for link in links {
-            let Some(end) = self.end_outside(&link) else { continue };
+            let Some(path) = self.end_of(&link) else { continue };
+            let end = path::text(&path);
+            if self.scope.protected_root(&end).is_some() || is_device(&end) {
+                continue;
+            }
             let is_temp = self.scope.temp_root(&end).is_some();
-            let is_folder = self.machine.stat(end.as_bytes()).is_ok_and(|meta| meta.kind == FileKind::Dir);
+            let is_folder = self.machine.stat(&path).is_ok_and(|meta| meta.kind == FileKind::Dir);
             if is_certain && !is_temp {
                 return Err(self.leads_outside(&link, &end, "Remove the link first, or leave that name out."));
             }
             if confined && !is_temp || is_folder && merge.manner == Manner::Other {
                 continue;
             }
-            if self.is_small(end.as_bytes(), &mut { MOST_BYTES }) {
-                targets.push(Target { path: end.into(), reach: Reach::Within });
+            if self.is_small(&path, &mut { MOST_BYTES }) {
+                targets.push(Target { path, reach: Reach::Within });
             } else if merge.manner != Manner::Other {
                 return Err(self.leads_outside(&link, &end, "Use a new folder, then cp -R from it in another call."));
             }
@@ -115,11 +119,6 @@ impl Keep<'_> {
         };
         merge.name.as_ref().is_none_or(|name| glob::matches(name, &path::text(path::split(path).1)))
             && (merge.sources.is_empty() || merge.sources.iter().any(has_it))
-    }
-
-    fn end_outside(&self, link: &[u8]) -> Option<String> {
-        let end = paths::resolve(&MachineFiles(self.machine), &self.scope.workspace, &path::text(link), Follow::All)?;
-        (self.scope.protected_root(&end).is_none() && !is_device(&end)).then_some(end)
     }
 
     fn is_small(&self, path: &[u8], room: &mut u64) -> bool {

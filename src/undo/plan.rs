@@ -57,7 +57,8 @@ impl Plan {
             let studied = if merges.len() < MOST_STUDIED { effects } else { &Effects::default() };
             merges.push(Merge::of(effect, dir, name, studied));
         };
-        for effect in &effects.list {
+        let mut moves = FxHashMap::default();
+        for (position, effect) in effects.list.iter().enumerate() {
             let sparing = effect.step.is_some_and(|step| sparing_steps.contains(&step));
             match &effect.action {
                 Action::Write { place: Place::Path { real, .. }, change } if !is_device(real) => {
@@ -68,8 +69,17 @@ impl Plan {
                     };
                     let in_place = writes_through(real, *change, files);
                     saves.add_bounded(real, reach, in_place, scope);
-                    if in_place && reach == Reach::Tree {
+                    if let Some(dir) = folder_of_unspelt(real).filter(|_| *change != Change::Remove) {
+                        merge(effect, dir, None);
+                    } else if in_place && reach == Reach::Tree {
                         merge(effect, real, None);
+                    }
+                    // The file may have other names, which can only be looked for where it is before the call.
+                    if let Some(origin) = origin_of(real, &moves).filter(|_| in_place) {
+                        saves.add_bounded(&origin, reach, true, scope);
+                    }
+                    if let Some(source) = moved_by(&effects.list[position..]) {
+                        moves.insert(real.as_str(), origin_of(source, &moves).unwrap_or_else(|| source.into()));
                     }
                     strays |= effect.step.is_some_and(|step| detours.contains(&step));
                 }
@@ -127,6 +137,30 @@ fn writes_through(path: &str, change: Change, files: &dyn Files) -> bool {
         || change == Change::Tree && files.stat(path).is_some_and(|found| found.kind == FileKind::Dir)
 }
 
+/// Analysis works on text, so of a name that is not UTF-8 only the folder is known.
+fn folder_of_unspelt(path: &str) -> Option<&str> {
+    paths::parent(&path[..path.find(char::REPLACEMENT_CHARACTER)? + 3])
+}
+
+/// The source, if the effects start as those of a move end: with a write to the new name, and the removal of the old.
+fn moved_by(effects: &[Effect]) -> Option<&str> {
+    match (
+        &effects.first()?.action,
+        effects.get(1).filter(|next| next.step == effects[0].step).map(|next| &next.action)?,
+    ) {
+        (
+            Action::Write { change: Change::Replace | Change::Tree, .. },
+            Action::Write { place: Place::Path { real, .. }, change: Change::Remove },
+        ) => Some(real),
+        _ => None,
+    }
+}
+
+/// Where `path` was before `moves`, which have the source for each destination.
+fn origin_of(path: &str, moves: &FxHashMap<&str, String>) -> Option<String> {
+    paths::ancestors(path).find_map(|above| Some(format!("{}{}", moves.get(above)?, &path[above.len()..])))
+}
+
 /// `mkdir -p a/../b` also makes `a`, of which the effects say nothing.
 fn makes_detour(words: &[String]) -> bool {
     let climbs_back =
@@ -155,9 +189,8 @@ impl Saves {
     }
 
     fn add_bounded(&mut self, path: &str, reach: Reach, in_place: bool, scope: &Scope) {
-        // Analysis works on text, so of a name that is not UTF-8 only the folder is known.
-        if let Some(dir) = path.find(char::REPLACEMENT_CHARACTER).and_then(|at| paths::parent(&path[..at + 3])) {
-            return self.add_bounded(dir, Reach::Within, false, scope);
+        if let Some(dir) = folder_of_unspelt(path) {
+            return self.add_bounded(dir, Reach::Within, true, scope);
         }
         // A temp folder as a whole is other programs' too, and so is whatever lies above the protected folders.
         let is_shared = scope.temp_dirs.iter().any(|temp| paths::is_within(temp, path));

@@ -63,3 +63,12 @@ test('a link to more than can be saved stops only what could follow it', async (
     await agent(command);
   }
 });
+
+test('a write to a file that the same call has moved takes its other name along', async (t) => {
+  const project = createProject({ files: { 'dir/a': 'old\n' } });
+  fs.linkSync(`${project.workspace}/dir/a`, `${project.workspace}/twin`);
+  const { agent, undo } = await sessionFor(t, project);
+  await agent('mv dir moved && mv moved/a b && echo new >> b');
+  await undo();
+  assert.deepEqual(['dir/a', 'twin'].map(project.read), ['old\n', 'old\n']);
+});

@@ -1,14 +1,18 @@
-use super::Machine;
+use super::{Machine, Meta};
 use crate::ports::{Entry, FileKind, Files, Stat};
+
+impl From<Meta> for Stat {
+    fn from(Meta { kind, size, links, inode, changed_ns, .. }: Meta) -> Self {
+        Self { kind, size, links, inode, changed_ms: changed_ns as f64 / 1e6 }
+    }
+}
 
 /// The read-only view of a [`Machine`].
 pub struct MachineFiles<'a>(pub &'a dyn Machine);
 
 impl Files for MachineFiles<'_> {
     fn stat(&self, path: &str) -> Option<Stat> {
-        let meta = self.0.stat(path.as_bytes()).ok()?;
-        let changed_ms = meta.changed_ns as f64 / 1e6;
-        Some(Stat { kind: meta.kind, size: meta.size, links: meta.links, inode: meta.inode, changed_ms })
+        self.0.stat(path.as_bytes()).ok().map(Stat::from)
     }
 
     fn read_link(&self, path: &str) -> Option<String> {

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     store::{Change, History, Kind, Reach, Result, State, Target, path},
-    undo::keep::Keep,
+    undo::{
+        keep::Keep,
+        scan::{Occasion, Pace, scan},
+    },
 };
 
 impl Keep<'_> {
@@ -34,7 +37,8 @@ impl Keep<'_> {
             Target { path: of_path[0].path.to_vec(), reach: if may_go { Reach::Within } else { Reach::Entry } }
         };
         let whole = repositories.keys().map(|dir| Target { path: dir.to_vec(), reach: Reach::Within });
-        self.scan(&files.iter().map(target).chain(whole).collect::<Vec<_>>())?;
+        let targets: Vec<_> = files.iter().map(target).chain(whole).collect();
+        scan(self.store, self.scope, &targets, Pace::ToTheEnd, Occasion::BeforeUndo)?;
 
         let mut in_conflict = FxHashMap::default();
         for of_path in files {

@@ -41,13 +41,14 @@ impl Keep<'_> {
         let named_or_last = selector.operation.map_or(history.operations.last(), |id| history.get(id));
         let spans_time =
             selector.to.is_some() || selector.turn.is_some() || named_or_last.is_some_and(|last| last.background);
+        let bytes = path.as_deref().map(|path| self.bytes_of(path));
         match path.as_ref().map(|path| (path, self.scope.protected_root(path))) {
             Some((path, None)) if options.by_agent => {
                 return Err(Error::request(format!("{} is outside the protected folders.", self.scope.display(path))));
             }
             Some((path, Some(_))) => {
                 let reach = if self.scope.covers_home() { Reach::Entry } else { Reach::Code };
-                self.scan(&[Target { path: path.clone().into(), reach }])?;
+                self.scan(&[Target { path: self.bytes_of(path), reach }])?;
             }
             None if spans_time => self.refresh()?,
             _ => {}
@@ -57,7 +58,7 @@ impl Keep<'_> {
         let search = Search {
             history: &self.store.history,
             session: selector.session.as_ref(),
-            path: path.as_ref().map(String::as_bytes),
+            path: bytes.as_deref(),
             force: options.forces(),
             is_in_reach: &|path| !options.by_agent || self.is_protected(path, &git_dirs),
         };
@@ -75,6 +76,14 @@ impl Keep<'_> {
         known
             .or_else(|| resolve(Follow::All))
             .ok_or_else(|| Error::request(format!("{written} leads into a loop of links.")))
+    }
+
+    /// A name that is not UTF-8 is given as the log shows it, or arrives with U+FFFD in place of those bytes.
+    fn bytes_of(&self, written: &str) -> Vec<u8> {
+        let changes = self.store.history.changes.iter().rev().filter(|change| str::from_utf8(&change.path).is_err());
+        let mut known = changes.flat_map(|change| [&*change.path].into_iter().chain(path::parents(&change.path)));
+        let found = known.find(|path| path::text(path) == written || String::from_utf8_lossy(path) == written);
+        found.filter(|_| self.machine.stat(written.as_bytes()).is_err()).unwrap_or(written.as_bytes()).to_vec()
     }
 
     fn is_protected(&self, path: &[u8], git_dirs: &[String]) -> bool {

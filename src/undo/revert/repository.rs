@@ -46,14 +46,8 @@ pub fn resolve_repository(
         }
     }
     let moved = moved_since(store, dir, by_path)?;
-    let is_decisive = |inside: &Vec<u8>| {
-        inside.ends_with(b"/HEAD") && !inside.starts_with(b"/logs/")
-            || inside.ends_with(b"/index")
-            || inside == b"/packed-refs"
-            || inside.starts_with(b"/refs/") && !inside.starts_with(b"/refs/remotes/")
-    };
     let is_created = steps.iter().any(|(path, step)| *path == dir && step.wanted == State::Absent);
-    in_conflict |= moved.iter().any(is_decisive) || is_created && !moved.is_empty();
+    in_conflict |= moved.iter().any(|inside| is_decisive(inside)) || is_created && !moved.is_empty();
     if in_conflict && !force && steps.iter().any(|(_, step)| step.wanted != step.current) {
         course.git_conflicts.push((dir.into(), "has changed since, and goes back whole or not at all".into()));
         return Ok(());
@@ -69,6 +63,14 @@ pub fn resolve_repository(
         }
     }
     Ok(())
+}
+
+/// Whether a file holds branches, a `HEAD` or an index. Submodules and work trees have theirs in subfolders.
+fn is_decisive(inside: &[u8]) -> bool {
+    let has = |part: &str| memchr::memmem::find(inside, part.as_bytes()).is_some();
+    let is_named =
+        ["/HEAD", "/index", "/packed-refs", "/reftable/tables.list"].iter().any(|end| inside.ends_with(end.as_bytes()));
+    (is_named || has("/refs/")) && !["/refs/remotes/", "/logs/refs/", "/logs/HEAD"].into_iter().any(has)
 }
 
 /// The files, relative to `dir`, that the selected changes did not touch and that have changed since.
@@ -111,6 +113,7 @@ fn is_same_index(store: &mut Store, path: &[u8], one: &State, other: &State) -> 
     let (true, Some(one), Some(other)) = (path.ends_with(b"/index"), one.blob(), other.blob()) else {
         return Ok(false);
     };
-    let entries = store.list_saved_index(one)?;
-    Ok(entries.is_some() && entries == store.list_saved_index(other)?)
+    let git_dir = path::text(path::split(path).0);
+    let entries = store.list_saved_index(one, &git_dir)?;
+    Ok(entries.is_some() && entries == store.list_saved_index(other, &git_dir)?)
 }

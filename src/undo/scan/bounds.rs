@@ -84,7 +84,9 @@ impl<'a> Bounds<'a> {
         let Some(inside) = paths::relative(dir, &work_tree).filter(|inside| !inside.is_empty()) else { return true };
         let start_of_path = format!("\t{inside}/");
         let mut tracked = self.tracked.borrow_mut();
-        let listed = tracked.entry(work_tree).or_insert_with(|| self.store.git.list_index(&format!("{git_dir}/index")));
+        let listed = tracked
+            .entry(work_tree)
+            .or_insert_with(|| self.store.git.list_index(&format!("{git_dir}/index"), &git_dir));
         listed.as_ref().is_none_or(|listed| memchr::memmem::find(listed, start_of_path.as_bytes()).is_some())
     }
 }

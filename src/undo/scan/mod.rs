@@ -23,6 +23,15 @@ pub enum Pace {
     WhileIdle,
 }
 
+#[derive(Clone, Copy)]
+pub enum Occasion {
+    BetweenCalls,
+    /// An operation has ended, which could have done anything.
+    After(Finishing),
+    /// The targets are about to be restored.
+    BeforeUndo,
+}
+
 impl Pace {
     fn pauses(self, machine: &dyn Machine) -> bool {
         self == Self::WhileIdle && machine.is_wanted()
@@ -50,16 +59,15 @@ struct Unread {
 }
 
 /// Scans `targets` and commits what it finds, though not durably. False if it paused.
-pub fn scan(
-    store: &mut Store,
-    scope: &Scope,
-    targets: &[Target],
-    pace: Pace,
-    finishing: Option<Finishing>,
-) -> Result<bool> {
-    let walk::Walked { mut findings, unread, deferred, paused } =
-        walk::walk(store, scope, &Region::new(targets, scope.ignores_case), pace, finishing.is_none());
-    let finished = !paused && save::save_all(store, scope, unread, pace, &mut findings)?;
+pub fn scan(store: &mut Store, scope: &Scope, targets: &[Target], pace: Pace, occasion: Occasion) -> Result<bool> {
+    let walk::Walked { mut findings, unread, deferred, paused, opened } =
+        walk::walk(store, scope, &Region::new(targets, scope.ignores_case), pace, occasion);
+    let saved = if paused { Ok(false) } else { save::save_all(store, scope, unread, pace, &mut findings) };
+    for (dir, mode) in opened.iter().rev() {
+        // If this fails, the folder has gone.
+        let _ = store.folder.machine.set_mode(dir, *mode);
+    }
+    let finished = saved?;
     if !finished {
         findings
             .iter_mut()
@@ -67,6 +75,7 @@ pub fn scan(
             .for_each(|finding| leave_open(store, finding));
     }
     let now_ms = store.folder.machine.now_ms();
+    let finishing = if let Occasion::After(finishing) = occasion { Some(finishing) } else { None };
     let mut records = authors::attribute(&store.history, &findings, finishing, scope.ignores_case, now_ms);
     let seen = findings.into_iter().filter(|finding| !finding.implied);
     records.extend(seen.map(|finding| Record::Seen(finding.path, finding.entry)));

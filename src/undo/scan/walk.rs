@@ -5,7 +5,7 @@ use std::{collections::VecDeque, ops::Range};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Finding, Pace, Region, Unread,
+    Finding, Occasion, Pace, Region, Unread,
     bounds::{Bounds, is_dependency_folder},
     stamped,
 };
@@ -18,6 +18,7 @@ use crate::{
     store::{Entry, Gap, Listing, Node, Reach, State, Store, path},
 };
 
+const OPEN_TO_LOOK: u32 = 0o500;
 const PATHS_IN_BATCH: usize = 4096;
 /// Smaller dependency folders are scanned with everything else.
 const FEW_DEPENDENCIES: usize = 2000;
@@ -29,6 +30,8 @@ pub struct Walked {
     pub unread: Vec<Unread>,
     pub deferred: Vec<Vec<u8>>,
     pub paused: bool,
+    /// Folders that have to be given these modes again, outermost first.
+    pub opened: Vec<(Vec<u8>, u32)>,
 }
 
 /// A folder that waits for its children to be looked at.
@@ -80,8 +83,7 @@ struct Walk<'a> {
     scope: &'a Scope,
     bounds: Bounds<'a>,
     started_ms: u64,
-    /// No call is being ended, whose code could have done anything.
-    is_ahead_of_call: bool,
+    occasion: Occasion,
     queue: VecDeque<Folder<'a>>,
     /// The next batch: paths that each end in a NUL, and what is known of each.
     paths: Vec<u8>,
@@ -89,13 +91,13 @@ struct Walk<'a> {
     walked: Walked,
 }
 
-pub fn walk(store: &Store, scope: &Scope, region: &Region, pace: Pace, is_ahead_of_call: bool) -> Walked {
+pub fn walk(store: &Store, scope: &Scope, region: &Region, pace: Pace, occasion: Occasion) -> Walked {
     let machine = &*store.folder.machine;
     let (node, region) = (Some(&store.index), Some(region));
     let root = Folder { path: Vec::new(), node, region, reach: None, listed: None, parent: Parent::default() };
     let (bounds, started_ms, queue) = (Bounds::new(scope, store), machine.now_ms(), [root].into());
     let (paths, children, walked) = Default::default();
-    let mut walk = Walk { machine, scope, bounds, started_ms, is_ahead_of_call, queue, paths, children, walked };
+    let mut walk = Walk { machine, scope, bounds, started_ms, occasion, queue, paths, children, walked };
     while !walk.queue.is_empty() && !walk.walked.paused {
         while walk.children.len() < PATHS_IN_BATCH
             && let Some(folder) = walk.queue.pop_front()
@@ -232,7 +234,7 @@ impl<'a> Walk<'a> {
         }
 
         // Nobody edits git's objects between calls, and a folder that has gained or lost one is not unchanged.
-        if self.is_ahead_of_call
+        if matches!(self.occasion, Occasion::BetweenCalls)
             && reach == Some(Reach::Code)
             && is_unchanged
             && path::split(path).0.ends_with(b"/.git/objects")
@@ -240,6 +242,19 @@ impl<'a> Walk<'a> {
             && child.node.is_some_and(|node| node.children.values().all(holds_contents))
         {
             reach = None;
+        }
+
+        // What a call did in a folder before locking its owner out can only be seen by opening it for a moment.
+        let may_open = || match self.occasion {
+            Occasion::BetweenCalls => false,
+            Occasion::After(_) => child.before().is_some_and(|before| before != state),
+            Occasion::BeforeUndo => child.region.is_some_and(|region| region.reach.is_some()),
+        };
+        if meta.mode & OPEN_TO_LOOK != OPEN_TO_LOOK
+            && may_open()
+            && self.machine.set_mode(path, meta.mode | OPEN_TO_LOOK).is_ok()
+        {
+            self.walked.opened.push((path.into(), meta.mode));
         }
 
         let mut listed = None;

@@ -131,3 +131,55 @@ fn the_agent_cannot_restore_outside_the_protected_folders() {
     bench.undo_ok(json!({ "operation": operation }));
     assert_eq!(bench.read("../scratch"), "old\n");
 }
+
+/// Ways to keep a repository, each as what makes one. Those that this git does not know are passed over.
+const LAYOUTS: [&str; 5] = [
+    "git init -q",
+    "git init -q --object-format=sha256",
+    "git init -q --ref-format=reftable",
+    "git init -q; git config core.splitIndex true",
+    "git init -q; git sparse-checkout set --sparse-index src",
+];
+
+fn repositories() -> impl Iterator<Item = (&'static str, Bench)> {
+    LAYOUTS.into_iter().filter_map(|layout| {
+        let bench = Bench::new("");
+        let is_known = bench.sh(&format!("if {{ {layout}; }}; then echo known; fi")) == "known\n";
+        let fill = "mkdir src far; echo a > src/a; echo b > far/b; git add --sparse .; git commit -qm one; git sparse-checkout reapply || true";
+        is_known.then(|| bench.sh(fill)).map(|_| (layout, bench))
+    })
+}
+
+#[test]
+fn in_every_layout_a_refreshed_index_is_no_conflict_and_a_later_commit_or_flag_is() {
+    for (layout, mut bench) in repositories() {
+        bench.code("echo new > src/a; git add src/a");
+        bench.sh("touch -t 200001010000 src/a; git status");
+        assert_eq!(paths(&bench.undo(json!({})).conflicts), [""; 0], "{layout}");
+        assert_eq!(bench.sh("git status --porcelain"), "", "{layout}");
+        for later in ["git commit -qm mine", "git update-index --assume-unchanged src/a"] {
+            let call = bench.code("echo more >> src/a; git add src/a");
+            bench.sh(later);
+            let outcome = bench.undo(json!({ "operation": call, "dryRun": true }));
+            assert_eq!(paths(&outcome.conflicts), [".git"], "{layout}: {later}");
+        }
+    }
+}
+
+#[test]
+fn in_every_layout_an_untracked_cache_is_disposable() {
+    for (layout, mut bench) in repositories() {
+        bench.sh("mkdir src/__pycache__");
+        bench.checkpoints.capture().unwrap();
+        assert_eq!(bench.checkpoints.survey().disposable.len(), 1, "{layout}");
+    }
+}
+
+#[test]
+fn a_later_commit_in_a_submodule_is_a_conflict() {
+    let inner = "git init -q --separate-git-dir .git/modules/sub sub; cd sub; git commit -q --allow-empty -m one";
+    let mut bench = Bench::new(&format!("{REPOSITORY}; mkdir .git/modules; {inner}"));
+    let call = bench.code("cd sub; echo new > a; git add a");
+    bench.sh("cd sub; git commit -qm mine");
+    assert_eq!(paths(&bench.undo(json!({ "operation": call })).conflicts), [".git"]);
+}

@@ -19,6 +19,9 @@ for (const script of [
   'chmod u+w frozen/v1 && echo new > frozen/v1/new && chmod u-w frozen/v1',
   'chmod 0 open plain',
   'chmod 700 closed',
+  'echo new > open/c && chmod 400 open',
+  'rm open/c && chmod 0 open',
+  'mkdir -p made/deep && touch made/deep/a && chmod 0 made/deep made',
   'mkdir -p made/deep && touch made/deep/a && chmod 555 made/deep made',
 ]) {
   await agent('node script.js', () => person(script));
