@@ -62,7 +62,7 @@ impl Guard {
                 json!(runner.tightened(planner.profile(mode), session))
             }
             "status" => json!(Status::new(report, mode, &scope.settings, session)),
-            "note" => json!(confine::note(needs, report, &scope.settings, question.failed, &question.output)),
+            "note" => json!(confine::note(needs, report, mode, &scope.settings, question.failed, &question.output)),
             other => return Err(format!("there is no question \"{other}\" about the sandbox")),
         })
     }

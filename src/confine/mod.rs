@@ -29,15 +29,17 @@ pub enum Mode {
     WorkspaceWrite,
     /// The host does not use its sandbox at all.
     Unconfined,
+    /// It may not, so nothing is counted on.
+    Unknown,
 }
 
 impl Mode {
-    /// A mode that is not known may not use the sandbox, so nothing is counted on under it.
     pub fn parse(name: &str) -> Self {
         match name {
             "read-only" => Self::ReadOnly,
             "workspace-write" => Self::WorkspaceWrite,
-            _ => Self::Unconfined,
+            "danger-full-access" => Self::Unconfined,
+            _ => Self::Unknown,
         }
     }
 }

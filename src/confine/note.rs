@@ -1,6 +1,6 @@
 //! Tells the agent when it may have been the sandbox that made a command fail, and what to do then.
 
-use super::{Needs, Report};
+use super::{Mode, Needs, Report};
 use crate::settings::Settings;
 
 const NO_NETWORK: &str = "Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|Could not resolve|\
@@ -12,7 +12,14 @@ const REFUSED: &str = "Permission denied|permission denied|EACCES";
 const MOUNTED: &str = "Device or resource busy|EBUSY|can only add regular files|unsupported file type";
 
 /// `output` is what the command printed.
-pub fn note(needs: &Needs, report: &Report, settings: &Settings, failed: bool, output: &str) -> Option<String> {
+pub fn note(
+    needs: &Needs,
+    report: &Report,
+    mode: Mode,
+    settings: &Settings,
+    failed: bool,
+    output: &str,
+) -> Option<String> {
     let runs_code = !needs.transparent;
     let is_offline = report.proven.no_network && settings.gate && settings.deny_network && !needs.granted;
     let says = |signs: &str| signs.split('|').any(|sign| output.contains(sign));
@@ -32,7 +39,8 @@ pub fn note(needs: &Needs, report: &Report, settings: &Settings, failed: bool, o
              port of this machine with allowLocalPorts.",
         );
     }
-    if report.bounded_writes && settings.gate && suspect(READ_ONLY) {
+    // DSH itself explains a session that is read-only.
+    if mode != Mode::ReadOnly && report.bounded_writes && settings.gate && suspect(READ_ONLY) {
         causes.push(
             "Only the workspace, tool caches and new temp files are writable, and code cannot change git's hooks or \
              config. Write there instead; the user can add a folder to protectedPaths or disposablePaths.",
@@ -80,7 +88,14 @@ mod tests {
             (&plain, true, "", None),
             (&plain, false, "errno.h: EROFS", None),
         ] {
-            let note = note(needs, &judged(Kind::Bubblewrap, STOPPED), &Settings::default(), failed, output);
+            let note = note(
+                needs,
+                &judged(Kind::Bubblewrap, STOPPED),
+                Mode::WorkspaceWrite,
+                &Settings::default(),
+                failed,
+                output,
+            );
             assert_eq!(note.is_some(), setting.is_some(), "{output}");
             assert!(note.unwrap_or_default().contains(setting.unwrap_or_default()), "{output}");
         }
@@ -88,6 +103,13 @@ mod tests {
 
     #[test]
     fn an_unconfined_command_gets_none() {
-        assert_eq!(note(&Needs::default(), &Report::default(), &Settings::default(), true, "EROFS ENOTFOUND"), None);
+        let (needs, settings) = Default::default();
+        assert_eq!(note(&needs, &Report::default(), Mode::WorkspaceWrite, &settings, true, "EROFS ENOTFOUND"), None);
+    }
+
+    #[test]
+    fn a_read_only_session_is_not_told_to_write_in_the_workspace() {
+        let (needs, report) = (Needs { transparent: true, ..Needs::default() }, judged(Kind::Bubblewrap, STOPPED));
+        assert_eq!(note(&needs, &report, Mode::ReadOnly, &Settings::default(), true, "Read-only file system"), None);
     }
 }

@@ -28,6 +28,9 @@ impl Status {
         let kind = match report.runner {
             _ if settings.confine == Confine::Off => return Self::unconfined("confine: off", settings),
             _ if mode == Mode::Unconfined => return Self::unconfined("DSH runs with danger-full-access", settings),
+            _ if mode == Mode::Unknown => {
+                return Self::unconfined("DSH's shell is not known to use its sandbox", settings);
+            }
             None => return Self::unconfined(&report.problem, settings),
             Some(kind) => kind,
         };
@@ -109,7 +112,11 @@ mod tests {
     #[test]
     fn nothing_is_relied_on_where_the_sandbox_is_not_used() {
         let off = Settings { confine: Confine::Off, ..Settings::default() };
-        for status in [status(Mode::Unconfined, Settings::default()), status(Mode::WorkspaceWrite, off)] {
+        for status in [Mode::Unconfined, Mode::Unknown]
+            .map(|mode| status(mode, Settings::default()))
+            .into_iter()
+            .chain([status(Mode::WorkspaceWrite, off)])
+        {
             assert_eq!(status.proven, Proven::default());
             assert!(status.summary.starts_with("none ("));
         }

@@ -19,10 +19,14 @@ const COMMANDS: [&str; 8] = [
 /// Long enough to be worth keeping.
 fn project() -> MemoryFiles {
     let files = MemoryFiles::default();
-    let script = "for n in {1..200}; do echo $n; done\nsource /ws/lib.sh\necho built > \"${OUT:-out}/log\"\n\
+    let script = "source /ws/lib.sh\necho built > \"${OUT:-out}/log\"\n\
         for part in parts/*; do cat $part; done\nmkdir made; ln -s ../secret made/link\n\
         if [ \"$1\" = clean ]; then rm -rf ~/data; fi\n";
-    files.file("/ws/build.sh", script).file("/ws/lib.sh", "true\n").file("/ws/parts/a", "").dir("/ws/sub");
+    files
+        .file("/ws/build.sh", &("true\n".repeat(500) + script))
+        .file("/ws/lib.sh", "true\n")
+        .file("/ws/parts/a", "")
+        .dir("/ws/sub");
     files.file("/ws/package.json", r#"{"scripts":{"test":"bash build.sh"}}"#).link("/ws/secret", "lib.sh");
     files.link("/ws/out", "sub").file("/home/user/.ssh/id_rsa", "");
     files

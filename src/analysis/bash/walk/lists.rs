@@ -167,8 +167,10 @@ impl Interpreter<'_> {
             });
         }
         self.redirected(&command.redirects, state, &mut |this, state| {
-            let unchanged = State { output: None, ..state.clone() };
-            this.nested(|this| this.compound(command, state)).unwrap_or_else(|| vec![unchanged])
+            // A copy of the state would have to copy all its variables at the first change.
+            let mut flow = vec![state];
+            this.nested(|this| flow = flow.pop().map_or(Flow::new(), |state| this.compound(command, state)));
+            flow
         })
     }
 
