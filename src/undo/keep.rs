@@ -12,7 +12,7 @@ use crate::{
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
     store::{
-        CHUNK, Ending, Kind, Operation, OperationId, Reach, Record, Result, Store, Target, path,
+        Ending, Kind, Operation, OperationId, Reach, Record, Result, Store, Target, path,
         retention::{self, Retention},
     },
 };
@@ -157,7 +157,7 @@ impl<'a> Keep<'a> {
             self.sweep(Pace::WhileIdle)?;
         }
         let objects = &self.store.objects;
-        let is_untidy = objects.spooled_bytes() > CHUNK as u64 || objects.is_scattered();
+        let is_untidy = objects.is_worth_importing() || objects.is_scattered();
         if is_between_calls && is_untidy && !self.machine.is_wanted() {
             self.store.consolidate(&|| self.machine.is_wanted())?;
         }

@@ -39,6 +39,8 @@ pub struct Objects {
     spooled: Vec<Blob>,
     /// How many of them git has already.
     imported: usize,
+    /// The size of those that git would not compress.
+    huge_bytes: u64,
     /// The blobs that the journal has yet to hear of.
     fresh: Vec<Blob>,
     seal: Seal,
@@ -68,6 +70,7 @@ impl Objects {
             sizes,
             spooled,
             imported: 0,
+            huge_bytes: 0,
             fresh,
             seal,
         })
@@ -98,8 +101,14 @@ impl Objects {
         self.spooled.len()
     }
 
-    pub fn spooled_bytes(&self) -> u64 {
-        self.spool.size()
+    /// The part of the spool that an import would make smaller.
+    pub fn compressible_bytes(&self) -> u64 {
+        self.spool.size().saturating_sub(self.huge_bytes)
+    }
+
+    /// Git takes ten seconds for a gigabyte, and cannot pause within a file, so a huge one waits for company.
+    pub fn is_worth_importing(&self) -> bool {
+        self.compressible_bytes() > (self.huge_bytes / 8).max(CHUNK as u64)
     }
 
     /// `blob` must be [`Blob::of`] the bytes.
@@ -140,12 +149,13 @@ impl Objects {
     pub(super) fn note_blob(&mut self, blob: Blob) {
         self.sizes.insert(blob.id, blob.size);
         self.spooled.push(blob);
+        self.huge_bytes += if blob.size > UNCOMPRESSED { blob.size } else { 0 };
     }
 
     pub(super) fn note_seal(&mut self, seal: Seal) {
         self.seal = seal;
         if seal.spool_size == 0 {
-            (self.spooled, self.imported) = (Vec::new(), 0);
+            (self.spooled, self.imported, self.huge_bytes) = (Vec::new(), 0, 0);
         }
     }
 

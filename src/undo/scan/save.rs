@@ -48,7 +48,7 @@ pub fn save_all(
 
 /// Compressing takes far longer than saving, so it is left for when no call waits, as long as there is room.
 fn is_spool_full(store: &Store, scope: &Scope) -> Result<bool> {
-    let size = store.objects.spooled_bytes();
+    let size = store.objects.compressible_bytes();
     Ok(size > FULL_SPOOL
         && (size > FULLEST_SPOOL.min(retention::budget(scope) / 8)
             || store.objects.bytes() > retention::budget(scope) / 2

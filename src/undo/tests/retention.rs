@@ -106,3 +106,14 @@ fn a_large_spool_is_compressed_a_slice_at_a_time_and_reads_back_at_each_stage() 
         r#"for file in a b c d; do yes $file | head -c 9000000 | cmp - $file; done; git --git-dir="$STORE/git" fsck"#,
     );
 }
+
+#[test]
+fn a_huge_file_stays_in_the_spool_and_holds_up_no_later_call() {
+    let mut bench = Bench::new("head -c 68000000 /dev/zero > huge; echo old > a");
+    let packs = |bench: &Bench| bench.sh(r#"ls "$STORE/git/objects/pack""#);
+    bench.call(&["huge"], "rm huge");
+    let before = packs(&bench);
+    bench.checkpoints.tidy().unwrap();
+    bench.call(&["a"], "rm a");
+    assert_eq!(packs(&bench), before);
+}
