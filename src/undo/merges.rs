@@ -15,6 +15,9 @@ const MOST_BYTES: u64 = 64 << 20;
 /// What a path counts for besides its contents, which keeps their number to about 2,000.
 const BYTES_FOR_PATH: u64 = 32 << 10;
 
+/// How many merges of one call, and sources of one merge, are looked into.
+pub const MOST_STUDIED: usize = 64;
+
 const MANNERS: &[(&str, Option<Manner>)] = &[
     ("chgrp chmod chown git mv patch", None),
     ("cp", Some(Manner::Copy)),
@@ -58,6 +61,8 @@ impl Merge {
                 _ => {}
             }
         }
+        are_settled &= sources.len() <= MOST_STUDIED;
+        sources.truncate(MOST_STUDIED);
         let touches =
             |written: &str| sources.iter().any(|it| paths::is_within(it, written) || paths::is_within(written, it));
         are_settled &=

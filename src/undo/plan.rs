@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::merges::Merge;
+use super::merges::{MOST_STUDIED, Merge};
 use crate::{
     analysis::git::git_dirs,
     effects::{Action, Change, Connection, Effect, Effects, Place, Purpose},
@@ -12,8 +12,6 @@ use crate::{
     settings::Scope,
     store::Reach,
 };
-
-const MOST_STUDIED: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
@@ -54,7 +52,8 @@ impl Plan {
         let mut merges = Vec::new();
         let mut merge = |effect: &Effect, dir: &str, name: Option<&str>| {
             // Each takes a pass over the effects. Past that many, nothing is known of it but its folder.
-            let studied = if merges.len() < MOST_STUDIED { effects } else { &Effects::default() };
+            let (name, studied) =
+                if merges.len() < MOST_STUDIED { (name, effects) } else { (None, &Effects::default()) };
             merges.push(Merge::of(effect, dir, name, studied));
         };
         let mut moves = FxHashMap::default();
