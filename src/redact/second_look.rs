@@ -1,7 +1,12 @@
 //! A mask changes the words around it, which may then read as a secret. Those are found here, so that redacting
 //! twice equals redacting once.
 
-use super::mask::{Finding, masked_length};
+use super::{
+    alphabet::before,
+    mask::{Finding, masked_length},
+};
+
+const LONGEST_CONTEXT: usize = 200;
 
 /// What `look` finds in the lines that have findings, once those are masked. `findings` are merged.
 pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<Finding>) -> Vec<Finding> {
@@ -10,6 +15,12 @@ pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<F
         let start = memchr::memrchr(b'\n', &text[..first.range.start]).map_or(0, |at| at + 1);
         let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
         let on_line = findings.iter().take_while(|found| found.range.start <= end).count();
+
+        // A value's name may be on the line before.
+        let earlier = before(text, start.saturating_sub(1), LONGEST_CONTEXT);
+        let context = memchr::memrchr(b'\n', earlier).map_or(earlier.len(), |at| earlier.len() - at - 1);
+        let context = context + usize::from(start > 0);
+        let start = start - context;
 
         // Where each unmasked stretch starts, in the masked line and in the text.
         let mut stretches = vec![(0, start)];
@@ -27,7 +38,7 @@ pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<F
             let (in_masked, in_text) = stretches[index];
             (in_text + at - in_masked).min(findings[..on_line].get(index).map_or(end, |next| next.range.start))
         };
-        for found in look(&masked) {
+        for found in look(&masked).iter().filter(|found| found.range.start >= context) {
             let range = in_text(found.range.start)..in_text(found.range.end);
             more.extend((!range.is_empty()).then(|| Finding::new(range, found.kind)));
         }
