@@ -2,7 +2,7 @@
 
 /// They may wait for one part in so many of the time that passes.
 const SHARE: i64 = 10;
-const MOST_MS: i64 = 1000;
+const MOST_MS: i64 = 200;
 
 /// A model thinks for far longer than a scan takes, so only a rush of calls over a huge tree uses it up.
 #[derive(Default)]
@@ -34,6 +34,6 @@ mod tests {
 
     #[test]
     fn only_a_rush_goes_without() {
-        assert_eq!([scans(500), scans(100), scans(0)], [1000, 220, 20]);
+        assert_eq!([scans(500), scans(100), scans(0)], [1000, 204, 4]);
     }
 }

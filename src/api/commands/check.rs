@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Answer, Invocation, Style, answer::Tone};
@@ -9,13 +10,20 @@ use crate::{
     api::{Guard, Judgement, Request},
     effects::Call,
     paths,
-    policy::{Decision, Proven},
-    record::{
-        as_value,
-        text::{listing, one_line, printable},
-    },
+    policy::{Decision, Proven, Verdict},
+    record::text::{listing, one_line, printable},
     undo::Plan,
 };
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Checked<'a> {
+    #[serde(flatten)]
+    verdict: &'a Verdict,
+    saves: &'a [String],
+    workspace: &'a str,
+    settings_from: Option<&'a str>,
+}
 
 pub fn judge(guard: &mut Guard, command: &str, workdir: &str, proven: Proven) -> Judgement {
     let call = Call { tool: "bash".into(), arguments: json!({ "command": command, "workdir": workdir }), shell: None };
@@ -55,10 +63,7 @@ pub fn answer(
     let saves =
         if allowed { Plan::new(&effects, &guard.scope, &*guard.files).describe(&guard.scope) } else { Vec::new() };
 
-    let mut result = as_value(&verdict);
-    result["saves"] = json!(saves);
-    result["workspace"] = json!(guard.scope.workspace);
-    result["settingsFrom"] = json!(origin);
+    let result = Checked { verdict: &verdict, saves: &saves, workspace: &guard.scope.workspace, settings_from: origin };
     let text = || {
         let mut text = format!("{} ({})\n", badge(verdict.decision, style), verdict.rule);
         text += &underlined(command, &verdict.span, style).unwrap_or_default();

@@ -58,7 +58,8 @@ fn proceed(invocation: &Invocation, launch: Launch, files: Box<dyn Files>) -> Re
         setup.env.entry("DSH_HOME".into()).or_insert(run.dsh_home);
         setup.config = run.config;
     }
-    let options = json!({ "workspace": setup.workspace, "home": home, "config": setup.config, "env": setup.env });
+    let options = (!matches!(invocation.verb, Verb::Check | Verb::Migrate))
+        .then(|| json!({ "workspace": setup.workspace, "home": home, "config": setup.config, "env": setup.env }));
     let mut guard =
         Guard::new(setup, files).map_err(|errors| Answer::bad_settings("The recorded settings", &errors))?;
     Ok(match invocation.verb {

@@ -34,7 +34,11 @@ impl Pattern {
 
 pub fn lower_case(text: &str) -> Cow<'_, str> {
     let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-    if is_lower { text.into() } else { text.to_lowercase().into() }
+    match is_lower {
+        true => text.into(),
+        false if text.is_ascii() => text.to_ascii_lowercase().into(),
+        false => text.to_lowercase().into(),
+    }
 }
 
 /// `path` as the volume compares it.
