@@ -61,7 +61,20 @@ impl<'a> Search<'a> {
                 && (self.force || !self.history.is_undone(operation.undone_by))
                 && self.standing(operation).any(|change| (self.is_in_reach)(&change.path))
         };
-        Ok(self.one(self.last(&is_left, "There is nothing to undo.")?, false))
+        let last =
+            self.last(&is_left, "There is nothing to undo.").map_err(|nothing| self.job_hint().unwrap_or(nothing));
+        Ok(self.one(last?, false))
+    }
+
+    /// What a background job changes after its call has returned cannot be told from a person's work.
+    fn job_hint(&self) -> Option<Error> {
+        let job = self.history.jobs().find(|job| self.in_session(job))?;
+        let mut between = self.history.since(job.id).iter().filter(|operation| operation.kind == Kind::Outside);
+        let id = between.rfind(|operation| self.standing(operation).next().is_some())?.id;
+        Some(Error::request(format!(
+            "No call has a change left to undo. Operation {id} holds changes made between calls, perhaps by a \
+             background job: name that operation or a path to revert them."
+        )))
     }
 
     /// The last undo that still stands.

@@ -81,6 +81,8 @@ fn what_a_background_job_writes_late_is_listed_even_before_the_first_capture() {
     let job = bench.checkpoints.begin(&plan, Label::default()).unwrap();
     bench.finish(job);
     bench.sh("echo late > a");
+    let hint = bench.try_undo(json!({})).unwrap_err().message;
+    assert!(hint.contains(&format!("Operation {} holds changes made between calls", job + 1)), "{hint}");
     assert_eq!(paths(&bench.undo(json!({ "operation": job })).kept), ["a"]);
 }
 
