@@ -281,3 +281,67 @@ fn variables_that_move_settings_and_templates() {
     gate.denies("write-outside", &["GIT_CONFIG=~/.gitconfig git config user.name Bot"]);
     gate.denies("tamper", &["GIT_TEMPLATE_DIR=/tmp/hooks git init"]);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn pathspec_magic() {
+    let gate = repository_at("/repo", "/repo/app", Value::Null);
+    gate.allows(&["git restore . ':!a.txt'", "git clean -f ':^a.txt'", "git rm -r ':(exclude)a.txt'"]);
+    gate.allows(&["git restore ':(icase)A.txt'", "git restore ':/app/*.txt'", "git --literal-pathspecs restore ':/'"]);
+    gate.denies(
+        "write-outside",
+        &[
+            "git restore ':!a.txt'",
+            "git checkout -- ':(exclude)a.txt'",
+            "git restore ':(icase)../B.txt'",
+            "git restore 'x*/../../*.txt'",
+        ],
+    );
+    gate.denies(
+        "hidden-path",
+        &["git diff -- ':(attr:!text).env'", r"git diff -- '.en\v'", "git --icase-pathspecs diff -- '.EN?'"],
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn each_subcommand_has_its_hooks() {
+    for (hook, runs, skips) in [
+        ("post-checkout", "git stash -k", "git reset --hard"),
+        ("commit-msg", "git rebase --no-verify -i main", "git merge --no-verify topic"),
+        ("pre-commit", "git commit -n --verify", "git commit -n"),
+        ("post-receive", "git push --no-verify . HEAD:main", "git commit"),
+    ] {
+        let gate = repository();
+        gate.files.file(&format!("/ws/.git/hooks/{hook}"), "");
+        assert!(changes(&gate, runs).contains(&"code".into()), "{runs}");
+        assert!(!changes(&gate, skips).contains(&"code".into()), "{skips}");
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_setting_that_may_not_apply_hides_no_hook() {
+    let off = "[core]\nhooksPath = /dev/null\n";
+    for (path, text, variables) in [
+        ("/home/user/.gitconfig", "[includeIf \"gitdir:~/[ab]/\"]\npath = /tmp/off\n", ""),
+        ("/ws/.git/config.worktree", off, ""),
+        ("/etc/gitconfig", off, "GIT_CONFIG_NOSYSTEM=1"),
+        ("/home/user/.config/git/config", off, "GIT_CONFIG_GLOBAL=/dev/null"),
+        ("/home/user/.config/git/config", off, "HOME=/tmp/home"),
+        ("/tmp/none", "", "GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=/dev/null"),
+    ] {
+        let gate = repository();
+        gate.files.file("/ws/.git/hooks/pre-commit", "").file("/tmp/off", off).file(path, text);
+        assert_eq!(changes(&gate, &format!("{variables} git commit")), ["/ws/.git", "code"], "{path} {variables}");
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn config_files_are_read_as_git_reads_them() {
+    let gate = repository();
+    let includes = "[include]\npath = absent\n".repeat(20);
+    gate.files.file("/home/user/.gitconfig", &(includes + "[includeIf \"gitdir:/[w]s/\"] path = more\n"));
+    gate.files.file("/home/user/more", "[alias]a=push").file("/home/user/given", "[alias]\ne = push\n");
+    gate.files
+        .file("/ws/.git/config", "[extensions]\nworktreeConfig\n[alias] # C:\\\nb = pu\\\nsh ; x\\\nc = \"push\"\n");
+    gate.files.file("/ws/.git/config.worktree", "[alias]\nx = log \\\\\nd = push\n");
+    gate.denies("remote-git", &["git a", "git b", "git c", "git d", "git -c include.path='~/given' e"]);
+}

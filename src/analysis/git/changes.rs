@@ -16,13 +16,19 @@ const HOOKS: &[(&str, &str)] = &[
     ("commit cherry-pick revert rebase merge pull subtree", COMMIT_HOOKS),
     ("merge pull subtree", "pre-merge-commit post-merge"),
     ("rebase pull", "pre-rebase"),
-    ("checkout switch restore rebase pull bisect worktree submodule", "post-checkout"),
+    ("checkout switch restore rebase pull bisect worktree submodule stash clone", "post-checkout"),
     ("am rebase", "applypatch-msg pre-applypatch post-applypatch"),
-    ("push", "pre-push"),
-    ("gc maintenance", "pre-auto-gc"),
+    ("push", "pre-push pre-receive update proc-receive post-receive post-update push-to-checkout"),
+    ("gc maintenance am fetch", "pre-auto-gc"),
 ];
 const GENERAL_HOOKS: &str = "reference-transaction post-index-change";
-const SKIPPED_BY_NO_VERIFY: &str = "pre-commit commit-msg pre-merge-commit pre-rebase pre-push";
+const SKIPPED_BY_NO_VERIFY: &[(&str, &str)] = &[
+    ("commit", "pre-commit commit-msg"),
+    ("merge", "pre-commit pre-merge-commit commit-msg"),
+    ("rebase", "pre-rebase"),
+    ("am", "applypatch-msg pre-applypatch"),
+    ("push", "pre-push"),
+];
 
 /// These change only what they are given by name, if they are given anything.
 const TAKE_PATHSPECS: [&str; 6] = ["checkout", "restore", "rm", "clean", "stash", "checkout-index"];
@@ -32,6 +38,10 @@ impl Run<'_> {
         self.redirected_writes();
         let makes_repository = matches!(self.subcommand(), "init" | "clone");
         if makes_repository && self.given_path("--git-dir", "GIT_DIR").is_none() {
+            // A clone has no hooks of its own, but the user's settings may name some.
+            if self.subcommand() == "clone" && self.config().get("core.hookspath").is_some() && self.may_run_hooks() {
+                self.runs_code();
+            }
             return;
         }
         self.changes_git_dirs();
@@ -126,8 +136,10 @@ impl Run<'_> {
                 _ => (Target::Path(path), Change::Tree),
             },
             Some(Pathspec::Pattern { dir, .. }) => (Target::Below(dir), Change::Tree),
-            Some(Pathspec::Exclusion) => (Target::Below(self.dir.as_deref().unwrap_or(work_tree).into()), Change::Tree),
-            None => (Target::Below(work_tree.into()), Change::Tree),
+            Some(Pathspec::Exclusion) if matches!(self.subcommand(), "rm" | "clean") => {
+                (Target::Below(self.dir.as_deref().unwrap_or(work_tree).into()), Change::Tree)
+            }
+            Some(Pathspec::Exclusion) | None => (Target::Below(work_tree.into()), Change::Tree),
         }
     }
 
@@ -151,6 +163,11 @@ impl Run<'_> {
             "checkout" if operands.last().is_some_and(is_plain) => operands.retain(is_plain),
             "checkout" if !self.is_surely_path(first) => drop(operands.remove(0)),
             _ => {}
+        }
+        // Exclusions only narrow the other pathspecs. On their own they stand for everything else.
+        let selects = |path: &Value| !matches!(self.pathspec(self.arg(*path).text), Some(Pathspec::Exclusion));
+        if operands.iter().any(selects) {
+            operands.retain(selects);
         }
         Some(operands)
     }
@@ -186,17 +203,20 @@ impl Run<'_> {
     fn may_run_hooks(&self) -> bool {
         let Context { scope, files, .. } = *self.context;
         let Some(repository) = self.repository() else { return false };
-        let dir = match self.config().get("core.hookspath") {
+        let dirs = self.config().possible("core.hookspath").into_iter().map(|path| match path {
             Some(path) if path.starts_with('~') => scope.absolute(path),
             Some(path) => real(&repository.work_tree, path, scope, files),
             None => paths::join(&repository.common_dir, "hooks"),
-        };
+        });
         let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-        let skips_checks = self.has_flag("--no-verify") || (self.subcommand() == "commit" && self.has_flag("-n"));
-        files.list(&dir).unwrap_or_default().iter().any(|hook| {
-            let mut own = HOOKS.iter().filter(|(subcommands, _)| lists(subcommands, self.subcommand()));
-            let applies = lists(GENERAL_HOOKS, &hook.name) || own.any(|(_, hooks)| lists(hooks, &hook.name));
-            applies && !(skips_checks && lists(SKIPPED_BY_NO_VERIFY, &hook.name))
+        let is_in = |table: &[(&str, &str)], hook: &str| {
+            table.iter().any(|(subcommands, hooks)| lists(subcommands, self.subcommand()) && lists(hooks, hook))
+        };
+        let skips_checks = (self.has_flag("--no-verify") || self.subcommand() == "commit" && self.has_flag("-n"))
+            && !self.has_flag("--verify");
+        dirs.flat_map(|dir| files.list(&dir).unwrap_or_default()).any(|hook| {
+            (lists(GENERAL_HOOKS, &hook.name) || is_in(HOOKS, &hook.name))
+                && !(skips_checks && is_in(SKIPPED_BY_NO_VERIFY, &hook.name))
         })
     }
 }

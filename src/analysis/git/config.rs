@@ -4,36 +4,68 @@ use super::Run;
 use crate::{analysis::code::Context, paths, ports::Files, programs::Arg, settings::Scope};
 
 const MOST_FILE_BYTES: usize = 1 << 20;
-const MOST_FILES: usize = 16;
+const MOST_INCLUDES: usize = 64;
+const MOST_NUMBERED_SETTINGS: usize = 64;
 
-/// Keys in lower case with their values. The last of a key counts.
+/// The last entry of a key counts.
 #[derive(Default)]
 pub struct Config {
-    entries: Vec<(String, String)>,
-    files_read: usize,
+    entries: Vec<Entry>,
+    includes: usize,
+}
+
+struct Entry {
+    /// In lower case.
+    key: String,
+    value: String,
+    /// It comes from an `includeIf`, whose condition is not worked out.
+    is_conditional: bool,
 }
 
 impl Config {
+    /// A conditional include is taken to apply.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.entries.iter().rev().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+        self.possible(key).into_iter().next()?
+    }
+
+    /// Each value that the key may have, whichever conditional includes apply. `None` is no value.
+    pub fn possible(&self, key: &str) -> Vec<Option<&str>> {
+        let mut values = Vec::new();
+        for entry in self.entries.iter().rev().filter(|entry| entry.key.eq_ignore_ascii_case(key)) {
+            values.push(Some(entry.value.as_str()));
+            if !entry.is_conditional {
+                return values;
+            }
+        }
+        values.push(None);
+        values
     }
 
     /// Whether `url.<base>.insteadOf` turns this repository's address into another.
     pub fn rewrites(&self, address: &str) -> bool {
-        self.entries.iter().any(|(key, start)| key.ends_with("insteadof") && address.starts_with(start))
+        self.entries.iter().any(|entry| entry.key.ends_with("insteadof") && address.starts_with(&entry.value))
     }
 
-    /// A conditional include is taken to apply.
     pub fn read(&mut self, path: &str, scope: &Scope, files: &dyn Files) {
-        self.files_read += 1;
-        let text = files.read_text(path, MOST_FILE_BYTES).filter(|_| self.files_read <= MOST_FILES);
-        for (key, value) in parse(&text.unwrap_or_default()) {
-            if key.starts_with("include") && key.ends_with(".path") && self.files_read < MOST_FILES {
-                let beside = || paths::join(paths::parent(path).unwrap_or("/"), &value);
-                self.read(&if value.starts_with('~') { scope.absolute(&value) } else { beside() }, scope, files);
-            }
-            self.entries.push((key, value));
+        self.read_file(path, false, scope, files);
+    }
+
+    fn read_file(&mut self, path: &str, is_conditional: bool, scope: &Scope, files: &dyn Files) {
+        for (key, value) in parse(&files.read_text(path, MOST_FILE_BYTES).unwrap_or_default()) {
+            self.add(Entry { key, value, is_conditional }, paths::parent(path).unwrap_or("/"), scope, files);
         }
+    }
+
+    /// `dir` holds the file that the entry stands in.
+    fn add(&mut self, entry: Entry, dir: &str, scope: &Scope, files: &dyn Files) {
+        let Entry { key, value, .. } = &entry;
+        let has_condition = key.starts_with("includeif.") && key.ends_with(".path");
+        if (has_condition || key == "include.path") && self.includes < MOST_INCLUDES {
+            self.includes += 1;
+            let path = if value.starts_with('~') { scope.absolute(value) } else { paths::join(dir, value) };
+            self.read_file(&path, entry.is_conditional || has_condition, scope, files);
+        }
+        self.entries.push(entry);
     }
 }
 
@@ -42,38 +74,53 @@ impl<'a> Run<'a> {
         self.config.get_or_init(|| {
             let Context { scope, files, .. } = *self.context;
             let mut config = Config::default();
-            let xdg = self.given_path("", "XDG_CONFIG_HOME").flatten().or(scope.env.get("XDG_CONFIG_HOME").cloned());
-            let xdg = paths::join(&xdg.unwrap_or_else(|| scope.absolute("~/.config")), "git/config");
-            let system = self.given_path("", "GIT_CONFIG_SYSTEM").flatten().unwrap_or("/etc/gitconfig".into());
-            let own = self.repository().into_iter().flat_map(|found| {
-                [paths::join(&found.common_dir, "config"), paths::join(&found.git_dir, "config.worktree")]
-            });
-            for path in [system, xdg].into_iter().chain(self.global_file()).chain(own) {
+            for path in [self.system_file(), self.xdg_file(), self.global_file()].into_iter().flatten() {
                 config.read(&path, scope, files);
             }
-            for (key, value) in self.overrides().into_iter().filter(|(_, value)| value.complete) {
-                if key == "include.path" {
-                    config.read(value.text, scope, files);
+            if let Some(found) = self.repository() {
+                config.read(&paths::join(&found.common_dir, "config"), scope, files);
+                if config.get("extensions.worktreeconfig").is_some_and(is_true) {
+                    config.read(&paths::join(&found.git_dir, "config.worktree"), scope, files);
                 }
-                config.entries.push((key, value.text.into()));
+            }
+            for (key, value) in self.overrides().into_iter().filter(|(_, value)| value.complete) {
+                config.add(Entry { key, value: value.text.into(), is_conditional: false }, "/", scope, files);
             }
             config
         })
     }
 
+    fn system_file(&self) -> Option<String> {
+        let is_skipped = self.context.exported("GIT_CONFIG_NOSYSTEM").flatten().is_some_and(is_true);
+        self.path_variable("GIT_CONFIG_SYSTEM").unwrap_or_else(|| Some("/etc/gitconfig".into())).filter(|_| !is_skipped)
+    }
+
+    fn xdg_file(&self) -> Option<String> {
+        let dir = self.path_variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.in_home(".config"))?;
+        self.path_variable("GIT_CONFIG_GLOBAL").is_none().then(|| paths::join(&dir, "git/config"))
+    }
+
     pub(super) fn global_file(&self) -> Option<String> {
-        let in_home = || match self.given_path("", "HOME") {
-            Some(home) => Some(paths::join(&home?, ".gitconfig")),
-            None => Some(self.context.scope.absolute("~/.gitconfig")),
-        };
-        self.given_path("", "GIT_CONFIG_GLOBAL").unwrap_or_else(in_home)
+        self.path_variable("GIT_CONFIG_GLOBAL").unwrap_or_else(|| self.in_home(".gitconfig"))
+    }
+
+    fn in_home(&self, name: &str) -> Option<String> {
+        let home = self.given_path("", "HOME").unwrap_or_else(|| Some(self.context.scope.home.clone()))?;
+        Some(paths::join(&home, name))
+    }
+
+    /// As the command sets it, or else as the host does.
+    fn path_variable(&self, name: &str) -> Option<Option<String>> {
+        let inherited = || self.context.scope.env.get(name).filter(|path| !path.is_empty()).cloned().map(Some);
+        self.given_path("", name).or_else(inherited)
     }
 
     /// The settings of this one run. A key that is only known at run time is empty.
     pub(super) fn overrides(&self) -> Vec<(String, Arg<'a>)> {
         let variable =
             |name: &str| self.context.exported(name).map(|value| value.map_or(Arg::starting(""), Arg::known));
-        let numbered = (0..64).map_while(|index| {
+        let count = variable("GIT_CONFIG_COUNT").map_or(0, |count| count.text.parse().unwrap_or(usize::MAX));
+        let numbered = (0..count.min(MOST_NUMBERED_SETTINGS)).map_while(|index| {
             let key = variable(&format!("GIT_CONFIG_KEY_{index}"))?;
             Some((key.text.to_ascii_lowercase(), variable(&format!("GIT_CONFIG_VALUE_{index}"))?))
         });
@@ -96,36 +143,48 @@ pub fn split_setting(setting: Arg<'_>) -> (String, Arg<'_>) {
     }
 }
 
+pub fn is_true(value: &str) -> bool {
+    !["", "0", "false", "no", "off"].contains(&value.to_ascii_lowercase().as_str())
+}
+
 fn parse(text: &str) -> Vec<(String, String)> {
-    let text = text.replace("\r\n", "\n").replace("\\\n", "");
-    let (mut entries, mut section) = (Vec::new(), String::new());
-    for mut line in text.lines().map(str::trim) {
-        if let Some((header, rest)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
-            section = header.chars().take(256).collect::<String>().replacen(" \"", ".", 1).replace('"', "");
-            line = rest.trim();
+    let text = text.replace("\r\n", "\n");
+    let (mut entries, mut section, mut rest) = (Vec::new(), String::new(), text.trim_start());
+    while !rest.is_empty() {
+        if let Some(header) = rest.strip_prefix('[') {
+            (section, rest) = unquote_until(header, "]");
+            section = section.chars().take(256).collect::<String>().replacen([' ', '\t'], ".", 1);
+        } else {
+            let (name, after) = rest.split_at(rest.find(['=', '\n', '#', ';']).unwrap_or(rest.len()));
+            let value;
+            (value, rest) = match after.strip_prefix('=') {
+                Some(written) => unquote_until(written.trim_start_matches([' ', '\t']), "\n#;"),
+                None => ("true".into(), after),
+            };
+            entries.push((format!("{section}.{}", name.trim()).to_ascii_lowercase(), value));
         }
-        if let Some((name, value)) = line.split_once('=').filter(|_| !line.starts_with(['#', ';'])) {
-            entries.push((format!("{section}.{}", name.trim()).to_ascii_lowercase(), unquote(value.trim())));
-        }
+        rest = rest.strip_prefix(']').or_else(|| Some(rest.split_once('\n')?.1)).unwrap_or_default().trim_start();
     }
     entries
 }
 
-fn unquote(written: &str) -> String {
-    let (mut value, mut is_quoted, mut chars) = (String::new(), false, written.chars());
-    while let Some(next) = chars.next() {
+/// The text up to the first of `ends` that is neither quoted nor escaped, and the rest from there.
+fn unquote_until<'t>(written: &'t str, ends: &str) -> (String, &'t str) {
+    let (mut value, mut is_quoted, mut chars) = (String::new(), false, written.char_indices());
+    while let Some((at, next)) = chars.next() {
         match next {
             '"' => is_quoted = !is_quoted,
-            '#' | ';' if !is_quoted => break,
-            '\\' => value.extend(chars.next().map(|escaped| match escaped {
-                'n' => '\n',
-                't' => '\t',
-                other => other,
+            _ if next == '\n' || ends.contains(next) && !is_quoted => return (value.trim_end().into(), &written[at..]),
+            '\\' => value.extend(chars.next().and_then(|(_, escaped)| match escaped {
+                'n' => Some('\n'),
+                't' => Some('\t'),
+                '\n' => None,
+                other => Some(other),
             })),
             other => value.push(other),
         }
     }
-    value.trim_end().into()
+    (value.trim_end().into(), "")
 }
 
 /// The words of an alias, which may be quoted.

@@ -98,7 +98,7 @@ impl<'a> Run<'a> {
     }
 
     fn is_remote_in_disguise(&self) -> bool {
-        let looks_local = matches!(self.subcommand(), "fetch" | "pull" | "push" | "clone" | "ls-remote")
+        let looks_local = matches!(self.subcommand(), "fetch" | "pull" | "push" | "clone" | "ls-remote" | "submodule")
             && !self.invocation.uses.iter().any(|one| matches!(one, Use::Network(_)));
         looks_local && self.invocation.operands.first().is_some_and(|&path| self.config().rewrites(self.arg(path).text))
     }

@@ -1,6 +1,6 @@
 //! The files whose contents git prints, from the work tree or from history.
 
-use super::Run;
+use super::{Run, config::is_true};
 use crate::{
     analysis::code::{Found, Target},
     effects::{Access, Action, Place},
@@ -63,34 +63,54 @@ impl Run<'_> {
 
     /// `None` if the folder that it starts from is not known.
     pub(super) fn pathspec(&self, written: &str) -> Option<Pathspec> {
-        let (magic, path) = match written.strip_prefix(':') {
-            Some(long) if long.starts_with('(') => long.split_once(')').unwrap_or((long, "")),
-            Some(short) => short.split_at(short.find(|sign| !"/!^:".contains(sign)).unwrap_or(short.len())),
-            None => ("", written),
-        };
-        if magic.contains(['!', '^']) || magic.contains("exclude") {
+        let is_literal = self.has_mode("--literal-pathspecs", "GIT_LITERAL_PATHSPECS");
+        let (magic, path) = if is_literal { (Vec::new(), written) } else { split_magic(written) };
+        if magic.contains(&"exclude") {
             return Some(Pathspec::Exclusion);
         }
         let base = match () {
             () if path.starts_with('/') => "/".into(),
-            () if magic.contains('/') || magic.contains("top") => self.work_tree()?,
+            () if magic.contains(&"top") => self.work_tree()?,
             () => self.dir.clone()?,
         };
-        if magic.contains("icase") {
-            return Some(Pathspec::Pattern { dir: base, name: paths::name(path).to_lowercase() });
+        let ignores_case = magic.contains(&"icase") || self.has_mode("--icase-pathspecs", "GIT_ICASE_PATHSPECS");
+        let has_wildcards =
+            !is_literal && !magic.contains(&"literal") && (glob::is_pattern(path) || path.contains('\\'));
+        let whole = paths::join(&base, path);
+        if !ignores_case && !has_wildcards {
+            return Some(Pathspec::Path(whole));
         }
-        if magic.contains("literal") || !glob::is_pattern(path) {
-            return Some(Pathspec::Path(paths::join(&base, path)));
-        }
-        let fixed = &path[..path.find(['*', '?', '[']).unwrap_or(0)];
-        let dir = paths::join(&base, fixed.rsplit_once('/').map_or("", |(dir, _)| dir));
-        Some(Pathspec::Pattern { dir, name: paths::name(path).into() })
+        // Git resolves `..` before it matches anything.
+        let start = paths::ancestors(&base).find(|dir| paths::is_within(&whole, dir))?;
+        let is_open = |letter| ignores_case || "*?[\\".contains(letter);
+        let Some(open) = whole.get(start.len()..)?.find(|letter| letter != '/' && is_open(letter)) else {
+            return Some(Pathspec::Path(whole));
+        };
+        let dir = paths::join("/", whole[..start.len() + open].rsplit_once('/')?.0);
+        let name = paths::name(&whole);
+        Some(Pathspec::Pattern { dir, name: if ignores_case { name.to_lowercase() } else { name.into() } })
+    }
+
+    /// Whether git's own flag, or the variable that stands for it, is given.
+    fn has_mode(&self, flag: &str, variable: &str) -> bool {
+        self.invocation.has(flag) || self.context.exported(variable).flatten().is_some_and(is_true)
     }
 
     pub(super) fn follows_dashes(&self, value: Value) -> bool {
         let dashes = *self.dashes.get_or_init(|| self.args.iter().position(|arg| arg.complete && arg.text == "--"));
         dashes.is_some_and(|dashes| value.index() > Some(dashes))
     }
+}
+
+/// The magic words of a pathspec, short ones spelt out, and its path.
+fn split_magic(written: &str) -> (Vec<&str>, &str) {
+    let Some(rest) = written.strip_prefix(':') else { return (Vec::new(), written) };
+    if let Some((words, path)) = rest.strip_prefix('(').and_then(|long| long.split_once(')')) {
+        return (words.split(',').collect(), path);
+    }
+    let (signs, path) = rest.split_at(rest.find(|sign| !"/!^".contains(sign)).unwrap_or(rest.len()));
+    let words = signs.chars().map(|sign| if sign == '/' { "top" } else { "exclude" });
+    (words.collect(), path.strip_prefix(':').unwrap_or(path))
 }
 
 /// The path in `REV:path`, `:path` or `:STAGE:path`. A colon in `@{…}` is part of the revision.

@@ -21,11 +21,12 @@ const COMMAND_KEYS: &str = "core.editor core.pager core.sshcommand core.askpass 
 const LEADING_KEYS: &str = "core.hookspath core.worktree include.path includeif.*.path init.templatedir \
     credential.helper credential.*.helper protocol.allow protocol.ext.allow remote.*.vcs";
 
-const COMMAND_VARIABLES: [&str; 6] =
-    ["GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_SSH_COMMAND", "GIT_ASKPASS"];
+const COMMAND_VARIABLES: &str =
+    "GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_PAGER GIT_EXTERNAL_DIFF GIT_SSH_COMMAND GIT_SSH GIT_PROXY_COMMAND GIT_ASKPASS";
 
-/// Values that switch a program off, or name one that does nothing.
-const INERT: [&str; 12] = ["", "true", "false", "0", "1", "no", "off", ":", "cat", "less", "more", "/usr/bin/true"];
+/// Values that switch a program on or off, or name one that does nothing.
+const INERT: [&str; 14] =
+    ["", "true", "false", "0", "1", "yes", "no", "on", "off", ":", "cat", "less", "more", "/usr/bin/true"];
 
 impl Run<'_> {
     /// What `-c` and git's variables make this one run do.
@@ -41,7 +42,7 @@ impl Run<'_> {
         }
         for (name, value) in self.context.exported {
             let is_editor = name.ends_with("EDITOR");
-            if COMMAND_VARIABLES.contains(&name.as_str()) && (!is_editor || self.has(GitPart::Mutates)) {
+            if COMMAND_VARIABLES.split(' ').any(|listed| listed == name) && (!is_editor || self.has(GitPart::Mutates)) {
                 self.configured_command(value.as_deref().map_or(Arg::starting(""), Arg::known), is_editor);
             } else if let Some(log) = value.as_ref().filter(|log| name.starts_with("GIT_TRACE") && log.starts_with('/'))
             {
@@ -143,6 +144,7 @@ impl Run<'_> {
             Some("alias") => !value.complete || alias_runs_program(value.text),
             Some("submodule") => value.text.starts_with('!'),
             Some("remote") if value.text.starts_with("ext::") => true,
+            _ if key == "core.hookspath" && value == Arg::known("/dev/null") => false,
             _ if is_among(COMMAND_KEYS, key) => !is_inert,
             _ => is_among(LEADING_KEYS, key) && value != Arg::known(""),
         };
