@@ -4,6 +4,33 @@ use super::{Arg, Use, Value};
 use crate::effects::{Access, Connection, Purpose};
 
 const FILE_SCHEME: &str = "file://";
+const LONGEST_SCHEME: usize = 40;
+const SERVICE_SCHEMES: &str = "postgres postgresql cockroachdb redshift mysql mariadb mssql sqlserver oracle mongodb \
+    redis rediss clickhouse cassandra snowflake libsql neo4j bolt amqp amqps nats mqtt kafka s3 gs";
+
+/// What an address leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    Web,
+    /// A database, a queue or an object store.
+    Service,
+}
+
+/// `None` if `text` is no address on a network. A driver may be named too: `jdbc:mysql://`, `mongodb+srv://`.
+pub fn scheme_of(text: &str) -> Option<Scheme> {
+    let slash = text.bytes().take(LONGEST_SCHEME).position(|byte| byte == b'/')?;
+    let (scheme, rest) = (text[..slash].strip_suffix(':')?, text[slash..].strip_prefix("//")?);
+    match bare(scheme) {
+        "http" | "https" | "ws" | "wss" => Some(Scheme::Web),
+        // With no host, it is a socket or a mere choice of dialect.
+        _ if rest.is_empty() || rest.starts_with('/') => None,
+        scheme => SERVICE_SCHEMES.split(' ').any(|listed| listed == scheme).then_some(Scheme::Service),
+    }
+}
+
+fn bare(scheme: &str) -> &str {
+    scheme.trim_start_matches("jdbc:").split('+').next().unwrap_or(scheme)
+}
 
 pub fn anywhere(purpose: Purpose) -> Use {
     Use::Network(Connection { purpose, host: None, port: None })
@@ -39,10 +66,11 @@ fn request(host: Option<&str>, port: Option<u16>) -> Connection {
 }
 
 fn usual_port(scheme: &str) -> Option<u16> {
-    match scheme {
+    match bare(scheme) {
         "http" | "ws" => Some(80),
         "https" | "wss" => Some(443),
         "postgres" | "postgresql" => Some(5432),
+        "mysql" | "mariadb" => Some(3306),
         "redis" => Some(6379),
         "mongodb" => Some(27017),
         _ => None,

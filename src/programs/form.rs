@@ -117,6 +117,8 @@ fn passes(test: &str, line: &Line) -> bool {
         line.operands.first().is_some_and(|&first| matches(pattern, first))
     } else if test == "@private" {
         line.private_copy
+    } else if test == "@literal" {
+        line.operands.iter().all(|operand| operand.of(line.args).complete)
     } else if test.starts_with('-') {
         let (name, pattern) = test.split_once('=').map_or((test, None), |(name, pattern)| (name, Some(pattern)));
         line.visible_flags().any(|flag| {

@@ -56,7 +56,7 @@ impl<'a> Meaning<'a> {
     }
 
     pub fn output(&self) -> Output {
-        let first_operand = self.line.operands.first().copied();
+        let program = self.first(Role::Probe).or(self.line.operands.first().copied());
         match self.form.prints() {
             Prints::Paths if !self.paths().roots.is_empty() => Output::Paths(self.paths()),
             Prints::Names => Output::Names(self.list(Role::List)),
@@ -68,7 +68,9 @@ impl<'a> Meaning<'a> {
             Prints::Dirname => Output::Dirname,
             Prints::Basename => Output::Basename,
             Prints::RealPath => Output::RealPath,
-            Prints::ProgramPath => first_operand.map_or(Output::Unknown, Output::ProgramPath),
+            Prints::ProgramPath => program.map_or(Output::Unknown, Output::ProgramPath),
+            Prints::ProgramDir => Output::ProgramDir,
+            Prints::Report => Output::Report,
             Prints::Settings => Output::Settings,
             Prints::Anything | Prints::Paths | Prints::InputLines => Output::Unknown,
         }
@@ -183,7 +185,8 @@ impl<'a> Meaning<'a> {
     }
 
     fn paths(&self) -> Paths {
-        let is_root = |role| matches!(role, Role::List | Role::Search | Role::Read | Role::Pathspec | Role::Mkdir);
+        use Role::{List, Mention, Mkdir, Pathspec, Read, Rewrite, Search};
+        let is_root = |role| matches!(role, List | Search | Read | Pathspec | Mkdir | Mention | Rewrite);
         let roots = self.values.iter().filter(|(role, _)| is_root(*role)).map(|&(_, value)| value);
         Paths { roots: roots.collect(), names: self.selectors() }
     }

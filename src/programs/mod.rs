@@ -16,7 +16,7 @@ mod tool_files;
 mod uses;
 mod vocabulary;
 
-pub use address::connection_to;
+pub use address::{Scheme, connection_to, scheme_of};
 use line::Line;
 use meaning::Meaning;
 pub use sqlite::changes_database;

@@ -94,7 +94,7 @@ pub enum Use {
     /// Later uses are relative to this folder.
     ChangeDir(Value),
     Read(Value, Access),
-    /// A word that code is pointed at and may open. It matters only if it is a hidden file or a web address.
+    /// A word that code is pointed at and may open. It matters only if it is a hidden file or an address.
     Mention(Value),
     Write(Value, Change),
     /// Creates or replaces files in the folder of this path, under names that begin like its own: `gzip`, `sed -i.bak`.
@@ -282,6 +282,10 @@ pub enum Output {
     RealPath,
     /// Where this program is installed.
     ProgramPath(Value),
+    /// A folder of installed programs.
+    ProgramDir,
+    /// Lines of `path:line: message` about the files that it checked.
+    Report,
     /// Shell code that only sets variables.
     Settings,
 }

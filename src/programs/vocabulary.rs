@@ -137,6 +137,8 @@ pub enum Prints {
     Basename,
     RealPath,
     ProgramPath,
+    ProgramDir,
+    Report,
     Settings,
 }
 

@@ -124,3 +124,86 @@ fn a_toolchain_may_be_set_up_at_run_time() {
         .denies("install", &["$VIRTUAL_ENV/bin/pip install a"])
         .denies("dynamic-command", &["$TOOLS/bin/own-tool"]);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn code_that_is_pointed_at_a_database_server_connects() {
+    let gate = Gate::new();
+    gate.denies(
+        "network",
+        &[
+            "DATABASE_URL=postgres://app@db.shop.io/app npm run migrate",
+            "export MONGO_URI=mongodb+srv://eu.shop.io/app; node seed.js",
+            "PGHOST=10.0.0.7 python dump.py",
+            "DB_HOST=db.shop.io bin/rails db:migrate",
+            "npx knex migrate:latest --connection mysql://db.shop.io/app",
+            "java -jar migrate.jar --url=jdbc:postgresql://db.shop.io/app",
+            "python upload.py s3://reports/today.csv",
+        ],
+    );
+    gate.allows(&[
+        "DATABASE_URL=sqlite:///app.db alembic upgrade head",
+        "DATABASE_URL=postgres://localhost/test pytest",
+        "DATABASE_URL=postgres://user:pass@db:5432/app npm run build",
+        "DATABASE_URL=postgres://db.example.com/app npx prisma generate",
+        "REDIS_URL=redis://cache.localhost npm test",
+        "DB_HOST=127.0.0.1 PGHOST=/tmp/pg.1 go test ./...",
+        "DATABASE_URL=postgres://db.shop.io/app; npm test",
+        "export SITE_URL=https://shop.io API_URL=https://shop.io; npm test",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_unread_wrapper_starts_its_arguments() {
+    let gate = Gate::new();
+    gate.denies(
+        "network",
+        &[
+            "yarn with-env drizzle-kit push",
+            "npm run with:secrets -- vercel deploy",
+            "pnpm exec dotenv-flow -p config -- prisma migrate deploy",
+            "npm run -w web with-env -- stripe listen",
+            "pnpm with-env CI=1 prisma db push",
+            "bin/with_env.sh gh pr list",
+        ],
+    );
+    gate.allows(&["yarn with-env jest -- open", "pnpm with-db some-task", "./setup-env.sh docker", "pnpm e2e ssh"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn npx_yes_fetches_only_what_is_missing() {
+    let gate = Gate::new();
+    gate.files.file("/ws/node_modules/.bin/tsc", "").file("/ws/node_modules/.bin/own-tool", "");
+    gate.allows(&["npx -y tsc --noEmit", "npm exec --yes own-tool"]);
+    gate.denies("install", &["npx -y prettier .", "npx --yes tsc@5", "npx -y -p other tsc"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_tool_may_say_where_a_program_is() {
+    Gate::new()
+        .allows(&[
+            "$(uv python find 3.12) check.py",
+            "\"$(poetry env info --executable)\" -m pytest",
+            "$(pipenv --py) check.py",
+            "$(yarn bin jest) --ci",
+            "$(npm bin)/tsc && $(bun pm bin)/tsc && $(go env GOBIN)/staticcheck ./...",
+        ])
+        .denies("install", &["$(uv python find) -m pip install rich"])
+        .denies("*", &["rm $(uv python find)", "rm -r $(go env GOBIN)"]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_checker_reports_the_files_that_it_was_given() {
+    let gate = Gate::new();
+    for (report, paths) in [
+        ("ruff check @", "cut -d: -f1"),
+        ("mypy @", "grep error | awk -F: '{print $1}' | sort -u"),
+        ("npx tsc -p @", "cut -d'(' -f1"),
+        ("go vet @ 2>&1", "cut -d: -f1"),
+        ("cargo clippy --manifest-path=@/Cargo.toml 2>&1", "cut -d: -f1"),
+        ("prettier -l @", "sort"),
+    ] {
+        let edit = |dir| format!("{} | {paths} | xargs sed -i s/a/b/", report.replace('@', dir));
+        gate.allows(&[&edit("./src")]).denies("*", &[&edit("../other"), &edit("/opt/other")]);
+    }
+    gate.denies("unbounded-write", &["ruff check | xargs rm", "ruff check | cut -d: -f3 | xargs rm"]);
+}

@@ -97,8 +97,13 @@ impl Interpreter<'_> {
         match (self.ask(&run.state, &|context| code::package_script(&name, args, members, context)), &script.fallback) {
             (Some(findings), _) => self.place_findings(findings, &[], &run.state),
             (None, Some(command)) => self.launch_wrapped(command, run),
-            (None, None) if script.members == Members::Nearest => self.run_opaque(run.words(&script.args), &run.state),
-            (None, None) => run.words(&script.args).iter().for_each(|word| self.mention(word, &run.state)),
+            (None, None) if script.members == Members::Nearest => {
+                self.run_unread(&name, run.words(&script.args), &run.state);
+            }
+            (None, None) => {
+                run.words(&script.args).iter().for_each(|word| self.mention(word, &run.state));
+                self.launch_if_wrapper(&name, run.words(&script.args), &run.state);
+            }
         }
     }
 

@@ -1,14 +1,13 @@
 //! Variables that change what programs do. Only those that the command itself sets are looked at.
 
-use super::{Run, opaque::is_web_address};
+use super::Run;
 use crate::{
     analysis::bash::{
         interpreter::Interpreter,
         values::{Field, State, holes},
     },
-    effects::{Access, Change, Connection},
+    effects::{Access, Change},
     ports::FileKind,
-    programs,
 };
 
 /// Their values are commands that some program runs. Git's own are left to its analysis.
@@ -30,8 +29,6 @@ const COMMANDS: [&str; 12] = [
 const PROMPTS: [&str; 4] = ["PS0", "PS1", "PS2", "PS4"];
 /// They put other code into any program.
 const LIBRARIES: [&str; 3] = ["LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES"];
-/// An address in a variable with one of these in its name is a proxy, or is built into a site.
-const ONLY_NAMED: [&str; 6] = ["PROXY", "PUBLIC", "SITE", "VITE_", "REACT_APP_", "ORIGIN"];
 /// Builds write their results there.
 const OUTPUT_DIRS: [&str; 4] = ["CARGO_TARGET_DIR", "GOBIN", "DESTDIR", "CARGO_INSTALL_ROOT"];
 
@@ -98,23 +95,6 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Code that is handed a remote address for this one run is there to contact it: `API_URL=https://… node sync.js`.
-    pub(super) fn contact_addresses(&mut self, state: &State) {
-        let set_for_this_run = state
-            .shadowed
-            .iter()
-            .map(|(name, _)| name)
-            .filter(|name| state.get(name).is_some_and(|variable| variable.exported));
-        for name in
-            set_for_this_run.filter(|name| !ONLY_NAMED.iter().any(|part| name.to_ascii_uppercase().contains(part)))
-        {
-            let address = Field::new(state.text(name).unwrap_or_default());
-            if is_web_address(&address.text) && is_remote(&programs::connection_to(address.arg())) {
-                self.mention_address(&address);
-            }
-        }
-    }
-
     /// The file that `name` means if the command has put one of the project's folders on `PATH`.
     pub(super) fn find_on_own_path(&self, name: &Field, state: &State) -> Option<Field> {
         let dirs = state.text("PATH").filter(|_| !name.text.contains('/'))?.split(':');
@@ -126,11 +106,4 @@ impl Interpreter<'_> {
             .map(|dir| Field::new(holes::absolute(if dir.is_empty() { "." } else { dir }, &name.text)));
         files.find(|file| self.kind(file, state) == Some(FileKind::File) && self.is_projects(file, state))
     }
-}
-
-/// Neither this machine, nor one of the names that are set aside for examples and tests.
-fn is_remote(connection: &Connection) -> bool {
-    let is_stand_in =
-        |host: &str| host.split('.').rev().take(2).any(|label| matches!(label, "example" | "test" | "invalid"));
-    !connection.is_loopback() && !connection.host.as_deref().is_some_and(is_stand_in)
 }

@@ -27,9 +27,13 @@ impl Interpreter<'_> {
         if !is_projects && interpreter.is_none() {
             return self.execute_foreign(file, real, &fields[1..], state);
         }
+        let Some(interpreter) = interpreter else {
+            self.run_unread(&file.text, &fields[1..], state);
+            return None;
+        };
         self.run_opaque(&fields[1..], state);
         let script = [slice::from_ref(file), &fields[1..]].concat();
-        Some(match interpreter? {
+        Some(match interpreter {
             shell if SHELLS.contains(&shell.as_str()) => self.run_script(&script, state),
             other => {
                 let lookup = if is_projects { Lookup::Project } else { Lookup::Path };

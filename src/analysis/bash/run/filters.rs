@@ -83,6 +83,8 @@ fn column(input: &str, delimiter: Option<String>, number: &str) -> Option<String
     let Some(delimiter) = delimiter.filter(|delimiter| delimiter.len() == 1 && number == "1") else {
         return renamed(input);
     };
+    // Some compilers report `path(line,column): message`.
+    let input = if delimiter == "(" { input.replace(&format!(":{NAME}: "), "(") } else { input.into() };
     Some(input.lines().flat_map(|line| [line.split(&delimiter).next().unwrap_or(line), "\n"]).collect())
 }
 

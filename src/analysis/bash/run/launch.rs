@@ -40,6 +40,11 @@ impl Interpreter<'_> {
 
     pub(super) fn launch_wrapped(&mut self, command: &Command, run: &mut Run) {
         let words = run.words(&command.words);
+        // Whoever writes `npx --yes` expects that the package may be missing, however well known it is.
+        let may_fetch = command.lookup == Lookup::ProjectOrFetch && run.invocation.has("-y --yes");
+        if may_fetch && words.first().is_some_and(|name| !self.is_installed(&name.text, &run.state)) {
+            self.install(&run.state);
+        }
         let printed = match &command.feed {
             Some(feed) => self.scoped(|this| this.launch_fed(words, command.lookup, feed, run)),
             None => self.launch(words, command.lookup, &run.state),
@@ -82,7 +87,7 @@ impl Interpreter<'_> {
             _ if name.text.is_empty() => {}
             Lookup::Path if !state.has_option(UNSEEN_FUNCTIONS) => return self.launch_unknown(fields, state),
             Lookup::ProjectOrFetch if !self.is_installed(&name.text, state) => self.install(state),
-            _ => self.run_opaque(&fields[1..], state),
+            _ => self.run_unread(&name.text, &fields[1..], state),
         }
         None
     }

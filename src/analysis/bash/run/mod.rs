@@ -1,5 +1,6 @@
 //! Programs, scripts and code that the shell starts.
 
+mod addresses;
 mod code;
 mod environment;
 mod feeds;

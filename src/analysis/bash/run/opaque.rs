@@ -1,26 +1,51 @@
 //! Project code, whose doings cannot be read off the command.
 
-use std::rc::Rc;
-
 use crate::{
     analysis::bash::{
-        interpreter::{Interpreter, Origin},
+        interpreter::Interpreter,
         values::{Field, State, holes},
     },
-    effects::{Access, Action, Change, Purpose, Source},
+    effects::{Access, Action, Change, Purpose},
+    paths,
     ports::FileKind,
-    programs,
+    programs::{self, Lookup},
 };
 
 /// How the names of flags for a program's results begin or end, in lower case and without dashes.
 const OUTPUT_STARTS: [&str; 7] = ["out", "soutput", "doutput", "dest", "exportfile", "distpath", "saveto"];
 const OUTPUT_ENDS: [&str; 7] = ["outdir", "output", "outputdir", "outputfile", "profdir", "reportpath", "reportfile"];
+/// How the names of programs begin that set variables for another.
+const WRAPPER_NAMES: [&str; 7] = ["with-", "withenv", "dotenv", "env-run", "env-exec", "run-with", "run-in-"];
 
 impl Interpreter<'_> {
     pub(super) fn run_opaque(&mut self, arguments: &[Field], state: &State) {
         arguments.iter().for_each(|argument| self.mention(argument, state));
         self.write_outputs(arguments, state);
+        self.mention_services(arguments);
         self.run_code(state);
+    }
+
+    /// A tool or script whose text is not at hand.
+    pub(super) fn run_unread(&mut self, name: &str, arguments: &[Field], state: &State) {
+        self.run_opaque(arguments, state);
+        self.launch_if_wrapper(name, arguments, state);
+    }
+
+    /// What is named like `with-env` is there to start its arguments.
+    pub(super) fn launch_if_wrapper(&mut self, name: &str, arguments: &[Field], state: &State) {
+        let name = paths::name(name).to_ascii_lowercase().replace(['_', ':'], "-");
+        if !WRAPPER_NAMES.iter().any(|start| name.starts_with(start)) {
+            return;
+        }
+        let has_flags = arguments.first().is_some_and(|first| first.text.starts_with('-'));
+        let start = match has_flags {
+            true => arguments.iter().position(|word| word.text == "--").map(|dashes| dashes + 1),
+            false => arguments.iter().position(|word| !word.text.contains('=')),
+        };
+        let command = start.and_then(|start| arguments.get(start..)).unwrap_or_default();
+        if command.first().and_then(Field::exact).is_some_and(|program| !program.starts_with('-')) {
+            self.launch(command, Lookup::Project, state);
+        }
     }
 
     /// A program that is given `--output ~/report.html` is taken at its word.
@@ -68,11 +93,11 @@ impl Interpreter<'_> {
         scope.contains(&scope.workspace, path) || scope.protected_root(path).or(scope.temp_root(path)).is_some()
     }
 
-    /// A word that a program is given. It only matters if it is a hidden file or a web address.
+    /// A word that a program is given. It only matters if it is a hidden file or an address.
     pub(super) fn mention(&mut self, word: &Field, state: &State) {
         let is_flag = word.text.starts_with('-');
         let value = word.with(if is_flag { word.text.split_once('=').unwrap_or_default().1 } else { &word.text });
-        if is_web_address(&value.text) {
+        if programs::scheme_of(&value.text).is_some() {
             return self.mention_address(&value);
         }
         let could_be_file = value.exact().is_some_and(|text| text.contains(['.', '/', '_']) && !text.contains('\n'));
@@ -80,22 +105,6 @@ impl Interpreter<'_> {
             self.read(&value, Access::Load, state);
         }
     }
-
-    /// As likely a request as one that a scan finds. In a project's own scripts it is more often a setting.
-    pub(super) fn mention_address(&mut self, address: &Field) {
-        if self.frame.lenient {
-            return;
-        }
-        self.scoped(|this| {
-            this.frame.origin =
-                Origin::Found(Rc::new(Source { file: None, line: 1, excerpt: address.shown(), scanned: true }));
-            this.emit(Action::Network(programs::connection_to(address.arg())));
-        });
-    }
-}
-
-pub(super) fn is_web_address(text: &str) -> bool {
-    text.starts_with("http://") || text.starts_with("https://")
 }
 
 fn is_output_flag(flag: &str) -> bool {

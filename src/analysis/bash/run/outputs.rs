@@ -49,7 +49,11 @@ impl Interpreter<'_> {
             {
                 ANY.into()
             }
-            Output::Unknown if matches!(&*run.title(), "npm bin" | "pnpm bin" | "yarn bin") => format!("{ANY}/bin"),
+            Output::ProgramDir => format!("{ANY}/bin"),
+            Output::Report if run.fields[1..].iter().all(|word| word.text.split('=').all(holes::stays_below)) => {
+                format!("{DIRS}/{NAME}:{NAME}: {ANY}")
+            }
+            Output::Report => ANY.into(),
             Output::Unknown => return self.filtered(run).unwrap_or_else(|| format!("{ANY}\n")),
             Output::Paths(paths) => return self.found_paths(paths, run),
             Output::Names(operands) => {

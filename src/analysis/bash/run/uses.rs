@@ -89,6 +89,7 @@ impl Interpreter<'_> {
                 // What it hands on may be run in another folder, and is judged there.
                 if !run.invocation.uses.iter().any(|one| matches!(one, Use::PackageScript(_) | Use::Command(_))) {
                     self.write_outputs(&run.fields[1..], &run.state);
+                    self.mention_services(&run.fields[1..]);
                 }
                 self.run_code(&run.state);
             }
