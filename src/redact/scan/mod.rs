@@ -95,7 +95,7 @@ impl Scan<'_> {
                 return self.findings.extend(commands::at_option(text, at + 1));
             }
             [b':', b'/', b'/', _] => position::in_url(text, at + "://".len()),
-            b":\\/\\" => position::in_url(text, at + r":\/\/".len()),
+            b":\\/\\" if after(text, at + 4, 1) == b"/" => position::in_url(text, at + r":\/\/".len()),
             b"@tcp" | b"@uni" => position::in_go_dsn(text, at),
             b"d by" => position::in_sql_grant(text, at),
             b"sig=" | b"ure=" => position::in_signed_url(text, at + 3),

@@ -383,6 +383,7 @@ fn a_mask_brings_nothing_new_to_light() {
     for template in [
         "\0l\0o\0g\0i\0n\0(\0u\0srd555555555555155\0.\0l\0o\0g\0i\0n\0~eauth:{alnum:24}\0o\0g\0",
         "<name>cret.key</name>\n  <value>aB1dE5gH7jK9mNp\0w\0d\0=\0Quince2044",
+        r"a:\/\-ghp_{alnum:36}@host :\/\[redacted:private-key]@host",
         "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
     ] {
         let text = random.fill(template);
