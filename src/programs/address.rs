@@ -1,6 +1,6 @@
 //! The host and port that a program connects to, where its arguments spell them out.
 
-use super::{Arg, Use, Value};
+use super::{Arg, Use, Value, is_listed};
 use crate::effects::{Access, Connection, Purpose};
 
 const FILE_SCHEME: &str = "file://";
@@ -24,7 +24,7 @@ pub fn scheme_of(text: &str) -> Option<Scheme> {
         "http" | "https" | "ws" | "wss" => Some(Scheme::Web),
         // With no host, it is a socket or a mere choice of dialect.
         _ if rest.is_empty() || rest.starts_with('/') => None,
-        scheme => SERVICE_SCHEMES.split(' ').any(|listed| listed == scheme).then_some(Scheme::Service),
+        scheme => is_listed(SERVICE_SCHEMES, scheme).then_some(Scheme::Service),
     }
 }
 

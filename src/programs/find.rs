@@ -1,6 +1,6 @@
 //! `find`, whose arguments are an expression: which names reach each of its actions.
 
-use super::{Arg, Command, Feed, Invocation, Items, Lookup, Output, Paths, Use, Value};
+use super::{Arg, Command, Feed, Invocation, Items, Lookup, Output, Paths, Use, Value, is_listed};
 use crate::effects::{Access, Change};
 
 const OPTIONS: &str = "-H -L -P -E -X -d -s -x -O1 -O2 -O3";
@@ -36,7 +36,7 @@ struct Expression<'a> {
 }
 
 pub fn describe(args: &[Arg]) -> Invocation {
-    let is_option = |arg: &&Arg| OPTIONS.split(' ').any(|option| option == arg.text);
+    let is_option = |arg: &&Arg| is_listed(OPTIONS, arg.text);
     let first_root = 1 + args.iter().skip(1).take_while(is_option).count();
     let is_root = |arg: &&Arg| !arg.text.starts_with('-') && !matches!(arg.text, "(" | "!");
     let first_term = first_root + args.iter().skip(first_root).take_while(is_root).count();
@@ -112,7 +112,7 @@ impl Expression<'_> {
             }
             "-files0-from" => self.uses.push(Use::Unknown),
             action @ ("-exec" | "-ok" | "-execdir" | "-okdir") => return self.exec(index + 1, action.ends_with("dir")),
-            test if TESTS_WITH_VALUE.split(' ').any(|known| known == test) => return index + 2,
+            test if is_listed(TESTS_WITH_VALUE, test) => return index + 2,
             _ => {}
         }
         index + 1

@@ -143,6 +143,11 @@ fn holds_installed_programs(folder: &str) -> bool {
     matches!(last, "bin" | ".bin" | "sbin" | "shims") && above.split('/').any(is_installation)
 }
 
+/// Whether `word` is among the words of `list`, which are separated by spaces.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 /// `*` stands for any text, slashes included.
 pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
     let Some(star) = pattern.bytes().position(|byte| byte == b'*') else { return pattern == text };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Language;
+use super::{Language, is_listed};
 use crate::effects::{Access, Change, Connection};
 
 /// One word of a command line, after expansion.
@@ -293,6 +293,6 @@ pub enum Output {
 impl Invocation {
     /// Whether any of these flags, separated by spaces, was given.
     pub fn has(&self, names: &str) -> bool {
-        self.flags.iter().any(|flag| names.split(' ').any(|name| name == flag.name))
+        self.flags.iter().any(|flag| is_listed(names, &flag.name))
     }
 }

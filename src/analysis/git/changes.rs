@@ -6,7 +6,7 @@ use crate::{
     effects::{Access, Change},
     paths,
     ports::FileKind,
-    programs::{Arg, GitPart, Use, Value},
+    programs::{Arg, GitPart, Use, Value, is_listed},
 };
 
 const COMMIT_HOOKS: &str = "pre-commit commit-msg prepare-commit-msg post-commit post-rewrite pre-auto-gc";
@@ -208,14 +208,13 @@ impl Run<'_> {
             Some(path) => real(&repository.work_tree, path, scope, files),
             None => paths::join(&repository.common_dir, "hooks"),
         });
-        let lists = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
         let is_in = |table: &[(&str, &str)], hook: &str| {
-            table.iter().any(|(subcommands, hooks)| lists(subcommands, self.subcommand()) && lists(hooks, hook))
+            table.iter().any(|(subcommands, hooks)| is_listed(subcommands, self.subcommand()) && is_listed(hooks, hook))
         };
         let skips_checks = (self.has_flag("--no-verify") || self.subcommand() == "commit" && self.has_flag("-n"))
             && !self.has_flag("--verify");
         dirs.flat_map(|dir| files.list(&dir).unwrap_or_default()).any(|hook| {
-            (lists(GENERAL_HOOKS, &hook.name) || is_in(HOOKS, &hook.name))
+            (is_listed(GENERAL_HOOKS, &hook.name) || is_in(HOOKS, &hook.name))
                 && !(skips_checks && is_in(SKIPPED_BY_NO_VERIFY, &hook.name))
         })
     }

@@ -17,7 +17,7 @@ pub use repository::{Repository, git_dirs};
 use super::code::{Commands, Context, Finding, Found, Target, command_line};
 use crate::{
     effects::{Access, Action, Change, Doubt, GitUse, Place, Purpose},
-    programs::{self, Arg, GitPart, Invocation, Use, Value},
+    programs::{self, Arg, GitPart, Invocation, Use, Value, is_listed},
 };
 
 /// Aliases of aliases.
@@ -191,12 +191,12 @@ impl<'a> Run<'a> {
     /// The values of these flags of git itself, or of its subcommand.
     fn flag_values(&self, names: &'static str, of_git: bool) -> impl Iterator<Item = Value> + use<'a> {
         let flags = self.invocation.flags.iter().filter(move |flag| (flag.depth == 0) == of_git);
-        flags.filter(move |flag| names.split(' ').any(|name| name == flag.name)).filter_map(|flag| flag.value)
+        flags.filter(move |flag| is_listed(names, &flag.name)).filter_map(|flag| flag.value)
     }
 
     /// Whether the subcommand was given any of these flags.
     fn has_flag(&self, names: &str) -> bool {
-        self.invocation.flags.iter().any(|flag| flag.depth > 0 && names.split(' ').any(|name| name == flag.name))
+        self.invocation.flags.iter().any(|flag| flag.depth > 0 && is_listed(names, &flag.name))
     }
 
     fn act(&mut self, action: Action) {

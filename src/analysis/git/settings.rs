@@ -5,7 +5,7 @@ use crate::{
     analysis::code::{Found, Target, command_line},
     effects::{Access, Action, Change, Doubt},
     paths::{self, glob},
-    programs::{Arg, GitPart, Value},
+    programs::{Arg, GitPart, Value, is_listed},
 };
 
 /// Keys whose value is a shell command.
@@ -42,7 +42,7 @@ impl Run<'_> {
         }
         for (name, value) in self.context.exported {
             let is_editor = name.ends_with("EDITOR");
-            if COMMAND_VARIABLES.split(' ').any(|listed| listed == name) && (!is_editor || self.has(GitPart::Mutates)) {
+            if is_listed(COMMAND_VARIABLES, name) && (!is_editor || self.has(GitPart::Mutates)) {
                 self.configured_command(value.as_deref().map_or(Arg::starting(""), Arg::known), is_editor);
             } else if let Some(log) = value.as_ref().filter(|log| name.starts_with("GIT_TRACE") && log.starts_with('/'))
             {

@@ -13,6 +13,7 @@ use crate::{
     effects::{Access, Action, Call, Doubt, Effect, Effects, Purpose, ShellState},
     paths,
     ports::Files,
+    programs::is_listed,
     settings::Scope,
 };
 
@@ -56,7 +57,7 @@ impl Tool<'_> {
             "run_code" => self.unseen_code("code"),
             "workflow" => self.unseen_code("script"),
             name if name.starts_with("web_") => Ok(of([Action::network(Purpose::Request)])),
-            name if HARMLESS.split(' ').any(|harmless| harmless == name) => Ok(Effects::default()),
+            name if is_listed(HARMLESS, name) => Ok(Effects::default()),
             name => {
                 let is_ungated = name.starts_with("cordis_") || name.starts_with("subagent_");
                 let doubt = if is_ungated { Doubt::Ungated } else { Doubt::Tool };

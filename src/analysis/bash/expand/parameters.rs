@@ -10,6 +10,7 @@ use crate::{
         },
     },
     effects::Doubt,
+    programs::is_listed,
     shell::{self, Parameter, Part},
 };
 
@@ -38,7 +39,7 @@ impl Interpreter<'_> {
             "SHELL" | "BASH" => "/bin/bash".into(),
             "USER" | "LOGNAME" => from_host.map_or(NAME.into(), String::from),
             "OLDPWD" | "_" => ANY.into(),
-            _ if NUMBERS_AND_NAMES.split(' ').any(|known| known == name) => NAME.into(),
+            _ if is_listed(NUMBERS_AND_NAMES, name) => NAME.into(),
             // Only paths are taken from the host: any other value may be a secret, and would show in a denial.
             _ => from_host.map(|value| if value.starts_with('/') { value.into() } else { ANY.into() })?,
         };

@@ -18,7 +18,7 @@ use std::ops::Range;
 use super::values::{Field, State, holes};
 use crate::{
     paths,
-    programs::{Arg, Invocation, Use, Value},
+    programs::{Arg, Invocation, Use, Value, is_listed},
 };
 
 /// A program that the table describes, as it is being run.
@@ -50,7 +50,7 @@ impl Run<'_> {
 
     /// The last value of any of these flags.
     fn value_of(&self, names: &str) -> Option<String> {
-        let flag = self.invocation.flags.iter().rfind(|flag| names.split(' ').any(|name| name == flag.name))?;
+        let flag = self.invocation.flags.iter().rfind(|flag| is_listed(names, &flag.name))?;
         Some(self.field(flag.value?).text)
     }
 
