@@ -29,7 +29,7 @@ use crate::{policy::Hidden, ports::Files, settings::Scope};
 /// A longer result is withheld.
 pub const LONGEST_RESULT: usize = 64 << 20;
 
-/// Only secrets that are glued to each other need more than one.
+/// Only secrets that are glued to each other need more than one. A line that needs even more is masked whole.
 const MOST_SECOND_LOOKS: usize = 3;
 
 /// Masks what looks like a secret, and what is known to be one in this workspace.
@@ -80,10 +80,13 @@ impl Redactor {
     pub fn find(&self, text: &[u8]) -> Vec<Finding> {
         let mut findings = self.look(text);
         mask::merge(&mut findings);
-        for _ in 0..MOST_SECOND_LOOKS {
+        for round in 0..=MOST_SECOND_LOOKS {
             let mut more = second_look::find(text, &findings, &|masked| self.look(masked));
             if more.is_empty() {
                 break;
+            }
+            if round == MOST_SECOND_LOOKS {
+                second_look::widen_to_lines(text, &mut more);
             }
             findings.append(&mut more);
             mask::merge(&mut findings);

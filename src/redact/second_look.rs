@@ -46,3 +46,15 @@ pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<F
     }
     more
 }
+
+/// Makes each finding cover its line. They are in the order of their lines.
+pub fn widen_to_lines(text: &[u8], findings: &mut [Finding]) {
+    let mut line = 0..0;
+    for Finding { range, .. } in findings {
+        if !line.contains(&range.start) {
+            let start = memchr::memrchr(b'\n', &text[..range.start]).map_or(0, |at| at + 1);
+            line = start..memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        }
+        *range = line.clone();
+    }
+}

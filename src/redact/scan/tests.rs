@@ -384,6 +384,7 @@ fn a_mask_brings_nothing_new_to_light() {
         "\0l\0o\0g\0i\0n\0(\0u\0srd555555555555155\0.\0l\0o\0g\0i\0n\0~eauth:{alnum:24}\0o\0g\0",
         "<name>cret.key</name>\n  <value>aB1dE5gH7jK9mNp\0w\0d\0=\0Quince2044",
         r"a:\/\-ghp_{alnum:36}@host :\/\[redacted:private-key]@host",
+        "_pw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$harpw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$haracte",
         "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
     ] {
         let text = random.fill(template);
