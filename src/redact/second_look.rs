@@ -13,7 +13,9 @@ pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<F
     let mut more = Vec::new();
     while let Some(first) = findings.first() {
         let start = memchr::memrchr(b'\n', &text[..first.range.start]).map_or(0, |at| at + 1);
-        let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        // A command goes on after a backslash.
+        let mut breaks = memchr::memchr_iter(b'\n', &text[start..]).map(|length| start + length);
+        let end = breaks.find(|&end| !matches!(before(text, end, 2), [.., b'\\'] | b"\\\r")).unwrap_or(text.len());
         let on_line = findings.iter().take_while(|found| found.range.start <= end).count();
 
         // A value's name may be on the line before.

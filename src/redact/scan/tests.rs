@@ -385,6 +385,7 @@ fn a_mask_brings_nothing_new_to_light() {
         "<name>cret.key</name>\n  <value>aB1dE5gH7jK9mNp\0w\0d\0=\0Quince2044",
         r"a:\/\-ghp_{alnum:36}@host :\/\[redacted:private-key]@host",
         "_pw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$harpw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$haracte",
+        "htpasswd -b a(Q\"apiKey: \"{alnum:24}\u{1f}pa'@ 'htpasswd -b ?OST \\\n  -u \"c,og=:< S=et",
         "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
     ] {
         let text = random.fill(template);
