@@ -735,6 +735,13 @@ function __wbg_get_imports() {
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
+        __wbg_digest_0b56c3233cad7b5c: function(arg0, arg1) {
+            const ret = arg1.digest();
+            const ptr1 = passArray8ToWasm0(ret, wasm.__wbindgen_malloc);
+            const len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
         __wbg_freeBytes_a323bb7a246224bb: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.freeBytes(getArrayU8FromWasm0(arg1, arg2));
             return ret;
@@ -843,6 +850,10 @@ function __wbg_get_imports() {
         __wbg_setMode_c68e913637dc954b: function() { return handleError(function (arg0, arg1) {
             arg0.setMode(arg1 >>> 0);
         }, arguments); },
+        __wbg_sha1_9dae1b7220db9c49: function(arg0) {
+            const ret = arg0.sha1();
+            return ret;
+        },
         __wbg_sleep_31cd825c503c0261: function(arg0, arg1) {
             arg0.sleep(arg1 >>> 0);
         },
@@ -891,6 +902,9 @@ function __wbg_get_imports() {
         __wbg_truncate_6bb50de1fc1a0513: function() { return handleError(function (arg0, arg1) {
             arg0.truncate(arg1);
         }, arguments); },
+        __wbg_update_dcb400f01f119a8c: function(arg0, arg1, arg2) {
+            arg0.update(getArrayU8FromWasm0(arg1, arg2));
+        },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
             // Cast intrinsic for `Ref(String) -> Externref`.
             const ret = getStringFromWasm0(arg0, arg1);

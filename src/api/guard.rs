@@ -26,13 +26,8 @@ pub struct Judgement {
 impl Guard {
     pub fn new(setup: Setup, files: Box<dyn Files>) -> Result<Self, Vec<SettingsError>> {
         let scope = Scope::new(setup, &*files)?;
-        Ok(Self {
-            hidden: Hidden::new(&scope),
-            filter: Filter::new(&scope, &*files),
-            replays: Replays::default(),
-            scope,
-            files,
-        })
+        let hidden = Hidden::new(&scope);
+        Ok(Self { filter: Filter::new(&scope, &hidden, &*files), hidden, replays: Replays::default(), scope, files })
     }
 
     pub fn scope(&self) -> &Scope {

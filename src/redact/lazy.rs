@@ -16,8 +16,8 @@ pub struct LazyRedactor {
 }
 
 impl LazyRedactor {
-    pub fn new(scope: &Scope, files: &dyn Files) -> Self {
-        let (hidden, mut first_texts) = (Hidden::new(scope), Vec::new());
+    pub fn new(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Self {
+        let mut first_texts = Vec::new();
         for entry in files.list(&scope.workspace).unwrap_or_default() {
             let path = paths::join(&scope.workspace, &entry.name);
             if entry.kind != FileKind::Dir && first_texts.len() < 16 && hidden.covers_file(&path) {

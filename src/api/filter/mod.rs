@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     effects::Effects,
-    policy::Objection,
+    policy::{Hidden, Objection},
     ports::Files,
     redact::{Effort, LazyRedactor, Redactor, WriteBack, results::Job},
     settings::Scope,
@@ -27,9 +27,9 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn new(scope: &Scope, files: &dyn Files) -> Self {
+    pub fn new(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Self {
         let (write_back, jobs, input) = Default::default();
-        Self { redactor: LazyRedactor::new(scope, files), write_back, jobs, input, handed_out: 0 }
+        Self { redactor: LazyRedactor::new(scope, hidden, files), write_back, jobs, input, handed_out: 0 }
     }
 
     /// For our own texts, such as a denial. It has checked the hidden files at the top of the workspace.
