@@ -29,7 +29,7 @@ export default async function* () {
       log: node(terminalMain, 'log'),
       diff: node(terminalMain, 'diff'),
     },
-    { rounds: 15, warmUp: 2 },
+    { rounds: 41, warmUp: 2 },
   );
   /** @param {number[]} samples */
   const overBare = (samples) => median(samples) - median(times.bare);

@@ -105,7 +105,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         [b'$', name @ ..] => Alphabet::WORD.spells(name) && (name.len() < 3 || oddness(name) < 50),
         [b'{', .., b'}'] | [b'<', .., b'>'] | [b'[', .., b']'] | [b'%', .., b'%'] | [b'@', .., b'@'] => true,
         [b'_', b'_', .., b'_', b'_'] | [b'%', _] => true,
-        [b'{' | b'<', name @ ..] => Alphabet::DOTTED.spells(name),
+        [b'{' | b'<', name @ .., b'!', b'r' | b's'] | [b'{' | b'<', name @ ..] => Alphabet::DOTTED.spells(name),
         _ => false,
     };
     is_slot || is_filler(sample) || SLOTS.iter().any(|slot| contains(sample, slot)) || asks_to_be_replaced(sample)

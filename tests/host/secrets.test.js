@@ -45,11 +45,12 @@ test('no planted secret reaches the model, a log or a spill file', async () => {
   fs.mkdirSync(temp);
 
   const steps = {
-    job: background('head -c 30 job.txt; sleep 1; tail -c +31 job.txt'),
+    job: background('head -c 30 job.txt; until [ -e go ]; do sleep 0.05; done; tail -c +31 job.txt'),
     jobStart: jobOutput(0, { wait: true, timeout_ms: 500 }),
+    release: 'touch go',
     jobEnd: jobOutput(0, { wait: true }),
     longJob: background('cat jobSpill.txt; seq 30000'),
-    longJobEnd: jobOutput(3, { wait: true }),
+    longJobEnd: jobOutput(4, { wait: true }),
     unreadJob: background('cat unread.txt; seq 30000'),
     read: read('read.txt'),
     nearInstructions: read('deploy/notes.txt'),

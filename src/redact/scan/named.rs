@@ -48,7 +48,8 @@ fn judged(text: &[u8], name: &Range<usize>, written: &Written) -> Option<Finding
     if !is_configured_word && written.scheme.is_none() && (is_words || is_variable && !is_scrambled()) {
         return None;
     }
-    let promise = promise_in_prose(text, name).filter(|_| !is_report(text, name, value))?;
+    let promise =
+        promise_in_prose(text, name).filter(|_| !is_report(text, name, value) && !is_in_resource_name(text, name))?;
     let is_secret = match (written.link, written.scheme) {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
@@ -121,6 +122,14 @@ fn is_report(text: &[u8], name: &Range<usize>, value: &[u8]) -> bool {
     text[name.start..].starts_with(b"PASS: ")
         && (matches!(before(text, name.start, 2), [] | [.., b'\n'] | b"- ") || !is_strong(value))
         || text[name.end] == b':' && matches!(value.split_at(Alphabet::DIGIT.leading(value)), ([_, ..], [b':', ..]))
+}
+
+/// `arn:aws:secretsmanager:…:secret:NAME` says where a secret is, and so does a URN.
+fn is_in_resource_name(text: &[u8], name: &Range<usize>) -> bool {
+    let earlier = before(text, name.start, 128);
+    let is_part = |byte: &u8| Alphabet::URL.has(*byte) || b":*".contains(byte);
+    let word = earlier.rsplit(|byte| !is_part(byte)).next().unwrap_or_default();
+    text[name.end] == b':' && (word.starts_with(b"arn:") || word.starts_with(b"urn:"))
 }
 
 /// A string of structured data, if the name of its field says that all of it is a secret.

@@ -294,6 +294,8 @@ fn source_code_stays_editable() {
         "password: Base64String\nconst pw = pw1024;\nsecret: projects/shop2027\nReset password ticket-20394\n",
         "authenticate('google', 'oauth2'); connect('db', '5432', 'shop_2027'); diff -u -p file2026 file2027",
         "PASS: tests/login.test.js (3 passed)",
+        "\"Resource\":\"arn:aws:secretsmanager:*:*:secret:AmazonRDS-Qx7/*\", urn:ietf:params:oauth:token:Zx81kQpw7Lm2Vb9T",
+        "print(f\"password={password!r}\")",
         "password: [redacted:password] [redacted:github-token] {alnum:30}",
     ]);
 }
