@@ -108,7 +108,9 @@ export class Confinement {
     });
     if (!enclosureOf(guard.workspace).inUse) return result;
     const report = this.#tests.get(guard)?.report;
-    return withNote(result, prepared, (ending) => guard.sandbox({ ask: 'note', report, mode: policy?.mode, ...ending }));
+    return withNote(result, prepared, (ending) =>
+      guard.sandbox({ ask: 'note', report, mode: policy?.mode, ...ending }),
+    );
   }
 
   /**
