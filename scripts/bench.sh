@@ -3,5 +3,4 @@ source "$(dirname "$0")/toolchain.sh"
 need_host
 need_node_modules
 need_chromium
-need_node_modules
 exec node --expose-gc bench/run.js "$@"
