@@ -22,7 +22,7 @@ use meaning::Meaning;
 pub use sqlite::changes_database;
 use table::Named;
 pub use table::{family_of, is_listed};
-pub use tool_files::{ToolFiles, all_tool_files, tool_files};
+pub use tool_files::{ToolFiles, all_logins, all_tool_files, tool_files};
 pub use uses::*;
 pub use vocabulary::Language;
 use vocabulary::Syntax;

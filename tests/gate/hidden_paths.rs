@@ -22,6 +22,18 @@ fn credential_files_are_hidden_by_name() {
 }
 
 #[test]
+fn the_login_files_of_tools_are_hidden_in_the_home_folder() {
+    let in_home = |names: &str| names.split(' ').map(|name| format!("/home/user/{name} ")).collect::<String>();
+    let logins = ".m2/settings.xml .gradle/gradle.properties .my.cnf .terraform.d/credentials.tfrc.json .fly/config.yml \
+        .cache/huggingface/token .composer/auth.json .nuget/nuget/nuget.config .gemini/oauth_creds.json";
+    let gate = Gate::new();
+    assert_reads(&gate, Decision::Deny, in_home(logins).trim());
+    assert_reads(&gate, Decision::Allow, in_home(".m2/repository/a/a.pom .cache/huggingface/hub/a").trim());
+    assert_reads(&gate, Decision::Allow, "gradle.properties .bundle/config .yarnrc.yml");
+    gate.allows(&["ls -l ~/.m2/settings.xml", "mvn -s ~/.m2/settings.xml -o test"]);
+}
+
+#[test]
 fn look_alikes_stay_readable() {
     let paths = ".env.example .env.sample .env.local.template example.env .dev.vars.example .env.d.ts .env.test.ts secrets.ts \
         credentials-manager.py tokenizer.py .env/bin/activate env.py src/config.env.ts .environment id_rsa.pub cert.pem \

@@ -12,10 +12,6 @@ use crate::{
     settings::{Platform, Scope},
 };
 
-/// Hidden files that lie deeper in the home folder than a listing of it shows.
-const DEEP_IN_HOME: &str = ".cargo/credentials .cargo/credentials.toml .gem/credentials .codex/auth.json \
-    .docker/config.json .claude/.credentials.json";
-
 const MOST_FOLDERS_WALKED: usize = 2000;
 const LONGEST_NPMRC: usize = 1 << 20;
 
@@ -69,9 +65,8 @@ impl Planner<'_> {
         let above = paths::ancestors(&scope.workspace).skip(1).filter(|dir| *dir != scope.home);
         let above = above.filter(|dir| !scope.temp_dirs.iter().any(|temp| temp == dir));
         let listed = above.chain([scope.home.as_str(), &scope.dsh_home]).flat_map(|dir| hidden_in(dir, hidden, files));
-        let logins = programs::all_tool_files().iter().flat_map(|tool| tool.logins).map(|path| scope.absolute(path));
-        let known = DEEP_IN_HOME.split(' ').map(|path| paths::join(&scope.home, path)).chain(logins);
-        let known = known.chain(self.session.survey.neighbours.iter().cloned());
+        let logins = programs::all_logins().map(|path| paths::join(&scope.home, path));
+        let known = logins.chain(self.session.survey.neighbours.iter().cloned());
         let shadow = self.session.account.is_root().then(|| "/etc/shadow".to_owned());
         listed.chain(known.chain(shadow).filter(|path| files.exists(path) && hidden.covers(path, files))).collect()
     }

@@ -252,6 +252,16 @@ fn a_grant_opens_one_tools_login_but_never_hidden_paths() {
 }
 
 #[test]
+fn code_reads_a_login_file_only_if_builds_need_it() {
+    let (needed, other) = ("/home/user/.m2/settings.xml", "/home/user/.cache/huggingface/token");
+    let case = Case::new(json!({}));
+    case.files.file(needed, "").file(other, "");
+    case.shows(&[(needed, ReadOnly), (other, EmptyFile)]);
+    let needs = Needs { granted: true, logins: vec!["hf".into()], ..Needs::default() };
+    Case { needs, ..case }.shows(&[(other, ReadOnly)]);
+}
+
+#[test]
 fn a_projects_npmrc_is_masked_only_if_it_holds_a_login() {
     for (text, expected) in [
         ("fund=false\r\nalways-auth=true\r\n@app:registry=https://npm.example.com/\r\n", Writable),

@@ -10,6 +10,7 @@ use patterns::{Pattern, folded, lower_case};
 use crate::{
     paths::{self, Follow, glob},
     ports::{FileKind, Files},
+    programs,
     settings::Scope,
 };
 
@@ -165,12 +166,22 @@ impl Hidden {
         let is_environment = name == "environ" && path.starts_with("/proc/") && folder != "self";
         let cause = if lower.split('/').any(|name| names::is_folder(name) || is_listed(&self.extra_folders, name)) {
             Cause::FolderName
-        } else if names::is_file(folder, name) || is_listed(&self.extra_names, name) || is_environment {
+        } else if names::is_file(folder, name)
+            || is_listed(&self.extra_names, name)
+            || is_environment
+            || self.is_login(path)
+        {
             Cause::FileName
         } else {
             return None;
         };
         (!self.is_among(&self.allow, path)).then_some(cause)
+    }
+
+    fn is_login(&self, path: &str) -> bool {
+        // Most paths lie in a project in the home folder, and need no look through the list.
+        let in_home = paths::relative(path, &self.home).filter(|rest| rest.starts_with(['.', 'L', 'l']));
+        in_home.is_some_and(|rest| programs::all_logins().any(|login| login.eq_ignore_ascii_case(rest)))
     }
 
     fn is_among(&self, patterns: &[Pattern], path: &str) -> bool {

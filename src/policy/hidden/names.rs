@@ -23,6 +23,7 @@ const FILES_IN_FOLDERS: &[(&str, &str)] = &[
     (".gem", "credentials"),
     (".codex", "auth.json"),
     (".docker", "config.json"),
+    ("com.vercel.cli", "auth.json"),
     ("etc", "shadow"),
 ];
 
