@@ -7,6 +7,8 @@ import { NodeMachine } from './machine.js';
 /** @import { Reply, WorkerData } from './client.js' */
 
 const IDLE_MS = 300;
+/** src/store/pulse.rs counts on this. */
+const PULSE_MS = 1000;
 
 const { module, setup, id, waiting } = /** @type {WorkerData} */ (workerData);
 
@@ -44,6 +46,7 @@ bindings.initSync({ module });
 
 // A failure in the background is met again, and reported, by the next job that needs the store.
 const idle = setTimeout(() => run('{"job":"tidy"}'), IDLE_MS);
+setInterval(() => run('{"job":"pulse"}'), PULSE_MS);
 
 parentPort?.on('message', (job) => {
   Atomics.sub(waiting, 0, 1);

@@ -32,4 +32,10 @@ async function answer() {
   return JSON.parse(wasm.migrate(toJson({ documents: files.map(readPatchFile), json })));
 }
 
-print(await answer().catch((error) => ({ text: `${error.message}\n`, exitCode: 2, complaint: true })));
+/** @param {Error} error */
+function failure({ message }) {
+  const isJson = process.argv.includes('--json');
+  return { text: `${isJson ? JSON.stringify({ error: message }) : message}\n`, exitCode: 2, complaint: !isJson };
+}
+
+print(await answer().catch(failure));

@@ -13,6 +13,7 @@ mod objects;
 mod open;
 mod operation;
 pub mod path;
+pub mod pulse;
 mod record;
 pub mod retention;
 mod state;

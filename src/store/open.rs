@@ -79,7 +79,7 @@ impl Store {
 
     /// Like [`Store::commit`], and returns only when what each path held would survive a power cut. Which call
     /// changed it then may be lost until the next sync, and the change would be found as one made between calls.
-    pub fn commit_securely(&mut self, records: Vec<Record>) -> Result<()> {
+    pub fn commit_syncing_states(&mut self, records: Vec<Record>) -> Result<()> {
         self.commit(records)?;
         if self.has_unsynced_states { self.commit_durably(Vec::new()) } else { Ok(()) }
     }

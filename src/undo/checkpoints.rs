@@ -10,6 +10,7 @@ use crate::{
     settings::Scope,
     store::{
         Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Result, Store, path,
+        pulse,
     },
 };
 
@@ -27,6 +28,9 @@ pub struct Checkpoints {
     /// Whether a capture has paused, for background work to go on with.
     is_capturing: bool,
     allowance: Allowance,
+    /// Whether it has guarded a session or a call. Looking at an old history must not expire it.
+    has_guarded: bool,
+    running: Vec<OperationId>,
     /// Operations that have ended but could not be recorded so, as on a full disk.
     unfinished: Vec<(OperationId, Ending)>,
     next_expiry_ms: u64,
@@ -35,7 +39,7 @@ pub struct Checkpoints {
 impl Checkpoints {
     pub fn new(machine: Rc<dyn Machine>, scope: Scope) -> Self {
         let (folder, hidden) = (Folder::new(machine, &scope), Hidden::new(&scope));
-        let (store, unfinished) = Default::default();
+        let (store, running, unfinished) = Default::default();
         Self {
             folder,
             scope,
@@ -44,6 +48,8 @@ impl Checkpoints {
             has_opened: false,
             is_capturing: false,
             allowance: Allowance::default(),
+            has_guarded: false,
+            running,
             unfinished,
             next_expiry_ms: 0,
         }
@@ -51,7 +57,7 @@ impl Checkpoints {
 
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
     pub fn capture(&mut self) -> Result<()> {
-        self.is_capturing = true;
+        (self.has_guarded, self.is_capturing) = (true, true);
         self.is_capturing = !self.with(&mut |keep| keep.capture())?;
         Ok(())
     }
@@ -60,8 +66,8 @@ impl Checkpoints {
     pub fn begin(&mut self, plan: &Plan, label: Label) -> Result<OperationId> {
         let mut allowance = std::mem::take(&mut self.allowance);
         let begun = self.with(&mut |keep| keep.begin(plan, label.clone(), &mut allowance));
-        self.allowance = allowance;
-        begun
+        (self.has_guarded, self.allowance) = (true, allowance);
+        begun.inspect(|&id| self.running.push(id))
     }
 
     /// Records what the call changed. An `ended_ms` of zero stands for now.
@@ -69,8 +75,14 @@ impl Checkpoints {
         if ending.ended_ms == 0 {
             ending.ended_ms = self.folder.machine.now_ms();
         }
+        self.running.retain(|&id| id != operation);
         self.unfinished.push((operation, ending));
         self.with(&mut |keep| keep.trim())
+    }
+
+    /// Gives a sign of life for each call of this Keeper's that is running. It takes no lock.
+    pub fn pulse(&self) -> Result<()> {
+        self.running.iter().try_for_each(|&id| pulse::give(&self.folder, id))
     }
 
     /// The label's summary is the name.
@@ -136,20 +148,17 @@ impl Checkpoints {
             paths.sort_unstable();
             paths.iter().map(|path| path::text(path)).collect()
         };
-        let with_gap = |wanted| {
-            sorted(notable.gaps.iter().filter(|(_, gap)| *gap == wanted).map(|(path, _)| path.clone()).collect())
-        };
-        Survey {
-            hidden_files: sorted(notable.hidden),
-            unsaved: with_gap(Gap::TooLarge),
-            disposable: with_gap(Gap::Disposable),
-        }
+        let too_large = notable.gaps.into_iter().filter(|(_, gap)| *gap == Gap::TooLarge).map(|(path, _)| path);
+        Survey { hidden_files: sorted(notable.hidden), unsaved: sorted(too_large.collect()) }
     }
 
     /// Background work: captures, dependencies and retention. It pauses when another job waits.
     pub fn tidy(&mut self) -> Result<()> {
         if !self.is_in_use() {
             return Ok(());
+        }
+        if !self.has_guarded {
+            return self.check();
         }
         let now_ms = self.folder.machine.now_ms();
         if self.is_capturing {
@@ -166,10 +175,12 @@ impl Checkpoints {
     /// Ends the operations that this Keeper still has open.
     pub fn close(&mut self) -> Result<()> {
         if self.is_in_use() || !self.unfinished.is_empty() {
+            let may_expire = self.has_guarded;
+            self.running.clear();
             self.with(&mut |keep| {
                 keep.end_interrupted(true)?;
                 keep.store.commit_durably(Vec::new())?;
-                keep.expire_if_quick()
+                if may_expire { keep.expire_if_quick() } else { Ok(()) }
             })?;
         }
         self.store = None;

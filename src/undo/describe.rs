@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::{
     Changed, Filter, Health, Logged, Options, Problem, Selector,
     keep::Keep,
-    revert::{git_dir_of, why_lost},
+    revert::{NOTHING_TO_UNDO, git_dir_of, why_lost},
     scan::Pace,
 };
-use crate::store::{Change, Operation, OperationId, Result, State, path, retention};
+use crate::store::{Change, Error, Operation, OperationId, Result, State, path, retention};
 
 impl Keep<'_> {
     pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
@@ -65,7 +65,10 @@ impl Keep<'_> {
             let log = self.log(&Filter { operation: selector.operation, ..Filter::default() })?;
             return Ok(log.into_iter().flat_map(|logged| logged.changes).collect());
         }
-        let mut selection = self.select(selector, &Options::default())?;
+        let mut selection = self.select(selector, &Options::default()).map_err(|error| match &*error.message {
+            NOTHING_TO_UNDO => Error::request("No call has changes left to show. Name an operation from the log."),
+            _ => error,
+        })?;
         selection.changes.append(&mut selection.shared);
         selection.changes.sort_unstable_by(Change::by_path);
         Ok(self.net(&selection.changes, &self.git_dirs()))
@@ -84,7 +87,9 @@ impl Keep<'_> {
             Some(Changed {
                 path: self.display(path),
                 change,
-                uncertain: of_path.iter().any(Change::is_uncertain),
+                // Between two of them, someone else may have changed it too.
+                uncertain: of_path.iter().any(Change::is_uncertain)
+                    || of_path.array_windows().any(|[one, next]| one.after != next.before),
                 in_git: git_dir_of(path, git_dirs).is_some(),
                 hidden: self.hidden.covers_file(&path::text(path)),
                 real_path: path.to_vec(),

@@ -12,13 +12,13 @@ use crate::{
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
     store::{
-        Ending, Kind, Operation, OperationId, Reach, Record, Result, Store, Target, path,
+        Ending, Kind, Operation, OperationId, Reach, Record, Result, Store, Target, path, pulse,
         retention::{self, Retention},
     },
 };
 
-/// No call is taken to have outlived its host by more than this.
-const LONGEST_CALL_MS: u64 = 10 * 60 * 1000;
+/// An undo gives no sign of life, and is taken to have lasted no longer than this.
+const LONGEST_UNDO_MS: u64 = 10 * 60 * 1000;
 
 const QUICK_TO_REPACK: u64 = 128 << 20;
 
@@ -63,7 +63,7 @@ impl<'a> Keep<'a> {
         let mut records = vec![Record::Begin(operation.into())];
         records.extend(targets.into_iter().map(|target| Record::Target(id, target)));
         records.extend(is_instant.then(|| Record::End(id, Ending { ended_ms: began_ms, ..Ending::default() })));
-        if is_call { self.store.commit_securely(records) } else { self.store.commit_durably(records) }?;
+        if is_call { self.store.commit_syncing_states(records) } else { self.store.commit_durably(records) }?;
         Ok(id)
     }
 
@@ -76,7 +76,9 @@ impl<'a> Keep<'a> {
     pub fn finish(&mut self, id: OperationId, ending: Ending) -> Result<()> {
         self.collect(id, ending.ended_ms)?;
         // No call waits for this sync, which spares the next one its own.
-        self.store.commit_securely(vec![Record::End(id, ending)])
+        self.store.commit_syncing_states(vec![Record::End(id, ending)])?;
+        pulse::remove(&self.store.folder, id);
+        Ok(())
     }
 
     /// Keeps memory from growing with the history. Changes to dependencies are first laid at their calls.
@@ -104,7 +106,12 @@ impl<'a> Keep<'a> {
                     let _ = self.machine.remove_file(&draft_path(&target.path, id));
                 }
             }
-            let ended_ms = self.machine.now_ms().min(operation.began_ms + LONGEST_CALL_MS);
+            // What has changed since its host died may be a person's work.
+            let latest_ms = match operation.kind {
+                Kind::Call => pulse::last_alive_ms(&self.store.folder, id, operation.began_ms),
+                _ => operation.began_ms + LONGEST_UNDO_MS,
+            };
+            let ended_ms = self.machine.now_ms().min(latest_ms);
             self.finish(id, Ending { ended_ms, failure: None, interrupted: true })?;
         }
         Ok(())

@@ -5,8 +5,10 @@ mod begin;
 mod checkpoints;
 mod describe;
 mod keep;
+pub mod lines;
 mod links;
-mod merges;
+
+mod outward;
 mod plan;
 mod progress;
 mod request;

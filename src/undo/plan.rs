@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::merges::{MOST_STUDIED, Merge};
+use super::outward::{MOST_STUDIED, Merge};
 use crate::{
     analysis::git::git_dirs,
     effects::{Action, Change, Connection, Effect, Effects, Place, Purpose},

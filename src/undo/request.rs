@@ -24,6 +24,12 @@ pub struct Selector {
     pub since_ms: u64,
 }
 
+impl Selector {
+    pub(super) fn is_for_the_last(&self) -> bool {
+        self.operation.is_none() && self.turn.is_none() && self.to.is_none() && self.path.is_none()
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Options {
@@ -147,7 +153,6 @@ pub struct Survey {
     pub hidden_files: Vec<String>,
     /// Too large for the store.
     pub unsaved: Vec<String>,
-    pub disposable: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

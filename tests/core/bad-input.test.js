@@ -9,6 +9,8 @@ const guard = await createGuard({ workspace: '/ws', home: '/home/user' });
 
 test('wrong options are named', async () => {
   await assert.rejects(createGuard({ workspace: 7 }), /`workspace` must be the path of a folder/);
+  await assert.rejects(createGuard('/ws'), /must be an object/);
+  await assert.rejects(createGuard({ hiddenPaths: ['a'] }), /no option `hiddenPaths`/);
   await assert.rejects(createGuard({ config: { denyNetwrok: false } }), /did you mean `denyNetwork`/);
   assert.equal(guard.decide(bash('ls')).decision, 'allow');
 });

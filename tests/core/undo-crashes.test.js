@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -54,6 +55,28 @@ test(`no acknowledged checkpoint is lost in ${KILLS} kills`, async () => {
     assert.equal(digest(dir), atStart, seed);
     await guard.close();
   }
+});
+
+test('what a person does after the host has died is not taken for its call', async (t) => {
+  const project = createProject({ files: { notes: 'old\n' } });
+  const program = `import fs from 'node:fs';
+    import { createGuard } from 'dsh-undo-guard/core';
+    const guard = await createGuard(${JSON.stringify({ workspace: project.workspace, home: project.home })});
+    await guard.run({ tool: 'bash', arguments: { command: 'node slow.js' } }, async () => {
+      await new Promise((resolve) => setTimeout(resolve, 2500));
+      fs.writeFileSync(guard.workspace + '/built', '');
+      process.kill(process.pid, 'SIGKILL');
+    });`;
+  await run(process.execPath, ['--input-type=module', '-e', program]);
+  await setTimeout(1600);
+  fs.writeFileSync(`${project.workspace}/notes`, 'mine\n');
+
+  const { restored, kept } = await (await sessionFor(t, project)).guard.undo();
+  assert.deepEqual(
+    [restored, kept].map((list) => list.map(({ path }) => path)),
+    [['built'], ['notes']],
+  );
+  assert.equal(fs.readFileSync(`${project.workspace}/notes`, 'utf8'), 'mine\n');
 });
 
 test('two processes share one workspace', async (t) => {

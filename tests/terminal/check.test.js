@@ -24,6 +24,13 @@ test('--json gives verdicts and errors to programs', async () => {
   assert.deepEqual([decision, rule], ['deny', 'hidden-path']);
   const failed = await terminal(project, ['undo', '--json']);
   assert.deepEqual([failed.exitCode, typeof JSON.parse(failed.stdout).error], [1, 'string']);
+  for (const words of [
+    ['undo', '--forse'],
+    ['migrate', 'missing.yml'],
+  ]) {
+    const misused = await terminal(project, [...words, '--json']);
+    assert.deepEqual([misused.exitCode, typeof JSON.parse(misused.stdout).error], [2, 'string']);
+  }
 });
 
 test('bad usage exits with 2 and says why on standard error', async () => {

@@ -2,7 +2,7 @@
 
 use super::{Style, answer::Tone};
 use crate::{
-    api::keeper::Log,
+    api::keeper::{Log, Selection},
     record::{
         Entry, change_lines,
         text::{date_and_time, listing, one_line, timestamp},
@@ -19,7 +19,7 @@ struct Item {
     text: String,
 }
 
-pub fn text(log: &Log, limit: usize, scope: &Scope, style: Style) -> String {
+pub fn text(log: &Log, selection: &Selection, scope: &Scope, style: Style) -> String {
     let mut operations = log.operations.iter().map(|operation| operation_item(operation, style)).peekable();
     let mut items = Vec::new();
     for denial in &log.denials {
@@ -28,11 +28,12 @@ pub fn text(log: &Log, limit: usize, scope: &Scope, style: Style) -> String {
     }
     items.extend(operations);
     if items.is_empty() {
-        return format!("Nothing has been changed or denied in {}.\n", one_line(&scope.workspace));
+        let by = selection.session.as_ref().map_or(String::new(), |id| format!(" by a session {}", one_line(id)));
+        return format!("Nothing has been changed or denied in {}{by}.\n", one_line(&scope.workspace));
     }
 
     let (mut text, mut last_heading) = (String::new(), "");
-    for item in &items[items.len().saturating_sub(limit)..] {
+    for item in &items[items.len().saturating_sub(selection.log_length())..] {
         if std::mem::replace(&mut last_heading, &item.heading) != item.heading {
             let heading = format!("{}, {} UTC", item.heading, date_and_time(&item.ts));
             text += &format!("{}{}\n", if text.is_empty() { "" } else { "\n" }, style.paint(Tone::Strong, &heading));

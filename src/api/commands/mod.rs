@@ -55,7 +55,7 @@ impl Keeper {
             }
             Verb::Log => {
                 let found = self.log(selection)?;
-                Answer::either(json, &found, &|| log::text(&found, selection.log_length(), self.scope(), style), true)
+                Answer::either(json, &found, &|| log::text(&found, selection, self.scope(), style), true)
             }
             Verb::Diff => {
                 let found = self.diff(selection)?;

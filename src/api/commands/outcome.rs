@@ -72,6 +72,9 @@ fn advice(outcome: &Outcome, verb: Verb, reader: Reader) -> Option<&'static str>
         Reader::Agent if outcome.conflicts.is_empty() => None,
         Reader::Agent => Some("Those paths were changed again since. Roll back the others by path, and tell the user."),
         _ if outcome.blocked => Some("Add --skip-conflicts to restore the rest, or --force to overwrite these too."),
+        _ if !outcome.conflicts.is_empty() && !outcome.dry_run => {
+            Some("Run it again with --force to overwrite the conflicts too.")
+        }
         _ if outcome.operation.is_none() || verb == Verb::Redo => None,
         Reader::Terminal => Some("`dsh-undo-guard redo` reverses this."),
         Reader::Chat => Some("/redo reverses this."),

@@ -31,7 +31,9 @@ pub fn open(launch: Launch, files: Box<dyn Files>) -> Value {
     match Invocation::from_words(&launch.words) {
         Ok(invocation) => proceed(&invocation, launch, files)
             .unwrap_or_else(|answer| json!({ "answer": answer.in_format(invocation.json) })),
-        Err(stop) => json!({ "answer": Answer::from(stop) }),
+        Err(stop) => {
+            json!({ "answer": Answer::from(stop).in_format(launch.words.iter().any(|word| word == "--json")) })
+        }
     }
 }
 

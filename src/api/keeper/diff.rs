@@ -1,6 +1,5 @@
 //! The changed lines of an operation, a turn or a path. Secrets are masked, and hidden files are only named.
 
-use diffy::Line;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -10,7 +9,10 @@ use crate::{
     ports::MemoryFiles,
     record::text::size,
     redact::Redactor,
-    undo::{Blob, Changed, State},
+    undo::{
+        Blob, Changed, State,
+        lines::{self, Patch},
+    },
 };
 
 const LARGEST_FILE: u64 = 1 << 20;
@@ -117,15 +119,20 @@ impl Reader {
         match (self.text(before), self.text(after)) {
             _ if change.hidden => diff.notes.push("hidden file, contents withheld".into()),
             (Ok(old), Ok(new)) if old == new => {
-                diff.notes.extend(
-                    before
-                        .blob()
-                        .zip(after.blob())
-                        .filter(|(old, new)| old != new)
-                        .map(|_| "only masked values changed".into()),
-                );
+                let unseen = if old.contains('\u{fffd}') {
+                    "masked values or bytes that are not UTF-8"
+                } else {
+                    "masked values"
+                };
+                if before.blob().zip(after.blob()).is_some_and(|(old, new)| old != new) {
+                    diff.notes.push(format!("only {unseen} changed"));
+                }
             }
-            (Ok(old), Ok(new)) => diff.add_hunks(&old, &new, counts_only),
+            (Ok(old), Ok(new)) => {
+                let Patch { hunks, added, removed } = lines::patch(&old, &new);
+                (diff.hunks, diff.added, diff.removed) =
+                    (if counts_only { String::new() } else { hunks }, added, removed);
+            }
             (_, Err(note)) | (Err(note), _) => diff.notes.push(note),
         }
         diff
@@ -145,31 +152,5 @@ impl Reader {
             },
         };
         Ok(self.redactor.redact(&text).into_owned())
-    }
-}
-
-impl FileDiff {
-    fn add_hunks(&mut self, old: &str, new: &str, counts_only: bool) {
-        for hunk in diffy::create_patch(old, new).hunks() {
-            self.hunks += &format!("@@ -{} +{} @@\n", hunk.old_range(), hunk.new_range());
-            for line in hunk.lines() {
-                let (Line::Context(text) | Line::Delete(text) | Line::Insert(text)) = line;
-                self.added += usize::from(matches!(line, Line::Insert(_)));
-                self.removed += usize::from(matches!(line, Line::Delete(_)));
-                let sign = match line {
-                    Line::Context(_) => " ",
-                    Line::Delete(_) => "-",
-                    Line::Insert(_) => "+",
-                };
-                self.hunks.extend([
-                    sign,
-                    text,
-                    if text.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" },
-                ]);
-            }
-        }
-        if counts_only {
-            self.hunks = String::new();
-        }
     }
 }

@@ -19,14 +19,15 @@ impl Keeper {
     /// `agent` is set if the model asks, which may do less than a person.
     pub(in crate::api) fn undo(&mut self, selection: &Selection, agent: Option<Label>) -> Result<Outcome, String> {
         let selector = self.selector(selection)?;
-        let options = Options { by_agent: agent.is_some(), label: agent.unwrap_or_default(), ..selection.options() };
+        let options = selection.options(selector.session.clone().filter(|_| selection.session.is_some()));
+        let options = Options { by_agent: agent.is_some(), label: agent.unwrap_or(options.label), ..options };
         let outcome = self.checkpoints.undo(&selector, &options)?;
         Ok(self.mended(outcome))
     }
 
     pub(in crate::api) fn redo(&mut self, selection: &Selection) -> Result<Outcome, String> {
         selection.validate()?;
-        let outcome = self.checkpoints.redo(&selection.options())?;
+        let outcome = self.checkpoints.redo(&selection.options(selection.session.clone()))?;
         Ok(self.mended(outcome))
     }
 
@@ -39,6 +40,7 @@ impl Keeper {
     }
 
     pub(in crate::api) fn log(&mut self, selection: &Selection) -> Result<Log, String> {
+        selection.validate()?;
         let (session, limit) = (self.whole_session_id(selection.session.as_deref())?, selection.log_length());
         let denials = self
             .audit

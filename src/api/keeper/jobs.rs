@@ -61,6 +61,7 @@ impl Keeper {
             "record" => self.record(job.entry.ok_or(NO_ENTRY)?, job.at, true)?,
             "finish" => self.finish(job)?,
             "followUp" => {}
+            "pulse" => self.checkpoints.pulse()?,
             "tidy" => self.tidy()?,
             "close" => self.checkpoints.close()?,
             name => return Err(format!("there is no job `{name}`")),

@@ -6,7 +6,7 @@ use super::Keeper;
 use crate::{
     record::text::one_line,
     settings::suggestion,
-    undo::{Filter, Kind, Logged, OperationId, Options, Selector},
+    undo::{Filter, Kind, Label, Logged, OperationId, Options, Selector},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,14 +80,18 @@ impl Selection {
         {
             return Err("choose one of an operation, a turn and a checkpoint".into());
         }
+        if self.limit == Some(0) {
+            return Err("the limit must be at least 1".into());
+        }
         if self.force && self.skip_conflicts {
             return Err("conflicts can be skipped or forced, but not both".into());
         }
         Ok(())
     }
 
-    pub(super) fn options(&self) -> Options {
-        Options { dry_run: self.dry_run, skip_conflicts: self.skip_conflicts, force: self.force, ..Options::default() }
+    pub(super) fn options(&self, session: Option<String>) -> Options {
+        let Self { dry_run, skip_conflicts, force, .. } = *self;
+        Options { dry_run, skip_conflicts, force, by_agent: false, label: Label { session, ..Label::default() } }
     }
 }
 

@@ -41,7 +41,8 @@ impl Keep<'_> {
         let history = &self.store.history;
         let serials = course.steps.values().flat_map(|step| &step.serials).chain(&course.moot);
         let whole = selection.operations.iter().filter(|_| selection.is_whole).filter_map(|&id| history.get(id));
-        let standing = whole.filter(|operation| !history.is_undone(operation.undone_by));
+        // A call that is still running may change more.
+        let standing = whole.filter(|operation| operation.ending.is_some() && !history.is_undone(operation.undone_by));
         let mut records: Vec<_> = serials.map(|&serial| Record::Reverted { serial, by: id }).collect();
         records.extend(standing.map(|operation| Record::Undone { operation: operation.id, by: id }));
         records.push(Record::End(id, Ending { ended_ms, ..Ending::default() }));
@@ -51,7 +52,7 @@ impl Keep<'_> {
 
     /// All that will be written is read back and checked before the first file is touched.
     fn gather_contents(&mut self, course: &Course) -> Result<Fetched> {
-        let rewritten = course.steps.values().filter(|step| step.wanted.blob() != step.current.blob());
+        let rewritten = course.steps.values().filter(|step| !step.keeps_contents());
         let blobs: Vec<_> = rewritten.filter_map(|step| step.wanted.blob()).collect();
         let contents = self.store.fetch(&blobs)?;
         blobs.iter().try_for_each(|blob| contents.check(*blob))?;

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     course::Course,
-    repository::{git_dir_of, resolve_repository},
+    repository::{git_dir_of, resolve_repository, stands_alone},
     resolve::{Resolution, resolve},
 };
 use crate::{
@@ -32,6 +32,11 @@ impl Keep<'_> {
                 None => files.push(of_path),
             }
         }
+        // Settings and hooks alone are files like any other.
+        let is_apart = |dir: &&[u8], by_path: &mut Vec<&[Change]>| {
+            by_path.iter().all(|of_path| stands_alone(&of_path[0].path[dir.len()..]))
+        };
+        files.extend(repositories.extract_if(is_apart).flat_map(|(_, by_path)| by_path));
         let target = |of_path: &&[Change]| {
             let may_go = of_path.iter().any(|change| !change.before.is_dir());
             Target { path: of_path[0].path.to_vec(), reach: if may_go { Reach::Within } else { Reach::Entry } }

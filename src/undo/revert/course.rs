@@ -8,11 +8,22 @@ pub struct Step {
     pub current: State,
     pub wanted: State,
     pub merged: bool,
+    /// It needs a file of its own, because another name of the same file is not to get its mode.
+    pub is_unlinked: bool,
     /// The changes that it takes back.
     pub serials: Vec<u64>,
 }
 
 impl Step {
+    pub fn new(current: State, wanted: State, serials: Vec<u64>) -> Self {
+        Self { current, wanted, merged: false, is_unlinked: false, serials }
+    }
+
+    /// Whether the file stays, and only gets another mode.
+    pub fn keeps_contents(&self) -> bool {
+        !self.is_unlinked && self.wanted.blob().is_some() && self.wanted.blob() == self.current.blob()
+    }
+
     pub fn action(&self) -> &'static str {
         match (&self.current, &self.wanted) {
             (_, State::Absent) => "removed",
@@ -51,6 +62,26 @@ impl Course {
         let paths = self.paths();
         paths.iter().rev().for_each(|dir| self.clear_out(index, dir, force));
         paths.iter().for_each(|path| self.provide_parents(index, path, last_mode));
+        self.unlink(index);
+    }
+
+    fn unlink(&mut self, index: &Node) {
+        let inode = |path: &[u8]| index.entry_at(path).map(|entry| entry.stamp.inode);
+        let mut names: FxHashMap<u64, Vec<Vec<u8>>> = FxHashMap::default();
+        let kept = self.steps.iter().filter(|(_, step)| step.keeps_contents());
+        names.extend(kept.filter_map(|(path, _)| Some((inode(path)?, Vec::new()))));
+        if !names.is_empty() {
+            index.walk(b"", &mut |path, entry| {
+                names.get_mut(&entry.stamp.inode).into_iter().for_each(|names| names.push(path.into()));
+            });
+        }
+        for names in names.values() {
+            if names.iter().any(|name| self.outcome(index, name) != self.outcome(index, &names[0])) {
+                names
+                    .iter()
+                    .for_each(|name| self.steps.get_mut(name).into_iter().for_each(|step| step.is_unlinked = true));
+            }
+        }
     }
 
     pub fn remove_folder(&mut self, index: &Node, dir: &[u8]) {
@@ -64,7 +95,7 @@ impl Course {
     }
 
     fn add(&mut self, path: &[u8], current: &State, wanted: State) {
-        self.steps.insert(path.into(), Step { current: current.clone(), wanted, merged: false, serials: Vec::new() });
+        self.steps.insert(path.into(), Step::new(current.clone(), wanted, Vec::new()));
     }
 
     fn clear_out(&mut self, index: &Node, dir: &[u8], force: bool) {

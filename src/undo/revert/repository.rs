@@ -15,6 +15,12 @@ pub fn git_dir_of<'a>(path: &'a [u8], elsewhere: &[String]) -> Option<&'a [u8]> 
     Some(&path[..named.or_else(inside).or(path.ends_with(b"/.git").then_some(path.len()))?])
 }
 
+/// Whether the rest of a path after its git directory names a part that refers to no other.
+pub fn stands_alone(inside: &[u8]) -> bool {
+    let top = inside.split(|&byte| byte == b'/').nth(1);
+    top.is_some_and(|top| matches!(top, b"config" | b"description" | b"hooks" | b"info"))
+}
+
 /// `by_path` holds the selected changes in the git directory `dir`, a slice for each path.
 pub fn resolve_repository(
     store: &mut Store,
@@ -37,7 +43,7 @@ pub fn resolve_repository(
             Resolution::Conflict if is_same_index(store, &first.path, &first.before, &last.after)? => None,
             Resolution::Conflict => {
                 in_conflict |= !is_only_refreshed(store, changes, &current)?;
-                Some(Step { current, wanted: first.before.clone(), merged: false, serials: serials.clone() })
+                Some(Step::new(current, first.before.clone(), serials.clone()))
             }
         };
         match step {

@@ -1,7 +1,10 @@
 //! Works out what one path should become, by winding its changes back from the state that it is in now.
 
 use super::course::{Course, Step};
-use crate::store::{Blob, Change, Gap, Result, State, Store};
+use crate::{
+    store::{Blob, Change, Gap, Result, State, Store},
+    undo::lines,
+};
 
 /// Comparing larger texts can take too long.
 const LARGEST_MERGE: u64 = 2 << 20;
@@ -43,12 +46,8 @@ pub fn resolve(
             },
         };
     }
-    Ok(Resolution::Step(Step {
-        current,
-        wanted,
-        merged,
-        serials: changes.iter().map(|change| change.serial).collect(),
-    }))
+    let serials = changes.iter().map(|change| change.serial).collect();
+    Ok(Resolution::Step(Step { merged, ..Step::new(current, wanted, serials) }))
 }
 
 /// `current` without the change from `before` to `after`, if the two touch different lines.
@@ -72,7 +71,7 @@ fn merge(store: &mut Store, current: &State, before: &State, after: &State) -> R
     let fetched = store.fetch(&blobs)?;
     let text = |blob| fetched.bytes(blob).map(|bytes| bytes.filter(|bytes| !bytes.contains(&0)));
     let (Some(base), Some(theirs), Some(ours)) = (text(new)?, text(blob)?, text(old)?) else { return Ok(None) };
-    let Ok(bytes) = diffy::merge_bytes(&base, &theirs, &ours) else { return Ok(None) };
+    let Some(bytes) = lines::merge(&base, [&theirs, &ours]) else { return Ok(None) };
     let blob = Blob::of(&bytes);
     store.objects.add(blob, &bytes)?;
     Ok(Some(State::File { mode, blob }))

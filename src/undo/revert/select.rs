@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::chain;
 use crate::{
     store::{Change, Error, History, Kind, OUTSIDER, Operation, OperationId, Result, path},
     undo::Selector,
 };
+
+pub const NOTHING_TO_UNDO: &str = "There is nothing to undo.";
 
 #[derive(Default)]
 pub struct Selection {
@@ -39,7 +42,9 @@ impl<'a> Search<'a> {
         }
         if let Some(name) = &selector.to {
             let since = self.history.since(self.by_name(name)?.id);
-            return Ok(self.range(since.iter().filter(|operation| self.in_session(operation)).collect()));
+            return Ok(
+                self.range(since.iter().filter(|operation| self.in_session(operation)).collect(), OperationId::MAX)
+            );
         }
         if let Some(turn) = selector.turn {
             let in_turn = |operation: &Operation| operation.label.turn == Some(turn);
@@ -49,7 +54,9 @@ impl<'a> Search<'a> {
             let mut earlier = self.history.operations.iter().filter(|other| other.id < last.id).filter(of_session);
             let restart = earlier.rfind(|other| other.label.turn > Some(turn) && other.owner != last.owner);
             let since = self.history.since(restart.map_or(0, |other| other.id)).iter().filter(of_session);
-            return Ok(self.range(since.filter(|operation| in_turn(operation)).collect()));
+            let calls: Vec<_> = since.filter(|operation| in_turn(operation)).collect();
+            let end = if calls.iter().any(|call| call.background) { OperationId::MAX } else { last.id };
+            return Ok(self.range(calls, end));
         }
         if let Some((path, written)) = self.path.zip(selector.path.as_ref()) {
             let unchanged = || Error::request(format!("No change to {written} is left to undo."));
@@ -61,8 +68,7 @@ impl<'a> Search<'a> {
                 && (self.force || !self.history.is_undone(operation.undone_by))
                 && self.standing(operation).any(|change| (self.is_in_reach)(&change.path))
         };
-        let last =
-            self.last(&is_left, "There is nothing to undo.").map_err(|nothing| self.job_hint().unwrap_or(nothing));
+        let last = self.last(&is_left, NOTHING_TO_UNDO).map_err(|nothing| self.job_hint().unwrap_or(nothing));
         Ok(self.one(last?, false))
     }
 
@@ -77,10 +83,11 @@ impl<'a> Search<'a> {
         )))
     }
 
-    /// The last undo that still stands.
-    pub fn for_redo(&self) -> Result<Selection> {
+    /// The last undo that restored something and still stands. One that no session asked for is anyone's to redo.
+    pub fn for_redo(&self, session: Option<&String>) -> Result<Selection> {
         let stands = |operation: &Operation| {
             operation.kind == Kind::Undo
+                && session.zip(operation.label.session.as_ref()).is_none_or(|(asker, owner)| asker == owner)
                 && (self.force || !self.history.is_undone(operation.undone_by))
                 && self.standing(operation).next().is_some()
         };
@@ -89,6 +96,10 @@ impl<'a> Search<'a> {
 
     fn in_session(&self, operation: &Operation) -> bool {
         self.session.is_none() || operation.label.session.as_ref() == self.session
+    }
+
+    fn is_at_path(&self, change: &Change) -> bool {
+        self.path.is_none_or(|path| path::is_within(&change.path, path))
     }
 
     fn standing(&self, operation: &'a Operation) -> impl Iterator<Item = &'a Change> {
@@ -146,8 +157,9 @@ impl<'a> Search<'a> {
         self.gather(&[operation], operation, operation.background, is_named)
     }
 
-    /// Leaves out what happened between calls, and undos that only took back others of `operations`.
-    fn range(&self, mut operations: Vec<&Operation>) -> Selection {
+    /// Leaves out undos that only took back others of `operations`, and what happened between calls, unless its very
+    /// path is named and it came before the operation `end`.
+    fn range(&self, mut operations: Vec<&Operation>, end: OperationId) -> Selection {
         let Some(&first) = operations.first() else { return Selection::default() };
         let ids: FxHashSet<_> = operations.iter().map(|operation| operation.id).collect();
         operations.retain(|operation| {
@@ -156,8 +168,13 @@ impl<'a> Search<'a> {
                 || operation.reverts.iter().any(|id| !ids.contains(id))
         });
         let mut selection = self.gather(&operations, first, true, false);
-        if selection.changes.is_empty() && selection.outside.iter().any(|change| Some(&*change.path) == self.path) {
-            selection.changes = std::mem::take(&mut selection.outside);
+        chain::complete(self.history, first, &selection.operations, &mut selection.changes);
+        selection.changes.retain(|change| self.is_at_path(change));
+        let is_named = |change: &Change| Some(&*change.path) == self.path && change.operation < end;
+        if selection.changes.is_empty() && selection.outside.iter().any(is_named) {
+            selection.changes = selection.outside.extract_if(.., |change| change.operation < end).collect();
+            selection.operations = selection.changes.iter().map(|change| change.operation).collect();
+            selection.operations.dedup();
             selection.changes.sort_unstable_by(Change::by_path);
         }
         selection
@@ -183,7 +200,7 @@ impl<'a> Search<'a> {
         };
         for change in history.changes_since(first.last_serial + 1) {
             let stands = !history.is_undone(change.undone_by) || change.undone_by.as_ref().is_some_and(is_selected);
-            if !stands || self.path.is_some_and(|path| !path::is_within(&change.path, path)) {
+            if !stands || !self.is_at_path(change) {
                 continue;
             }
             let mut authors = change.rivals.iter().chain([&change.operation]);

@@ -99,7 +99,7 @@ impl Writer<'_> {
         match &step.wanted {
             State::Absent | State::Unsaved { .. } => return Ok(()),
             State::Dir { .. } if step.current.is_dir() => return Ok(()),
-            State::File { mode, blob } if step.current.blob() == Some(*blob) => {
+            State::File { mode, .. } if step.keeps_contents() => {
                 return self.set_mode(path, *mode, FileKind::File);
             }
             _ => self.check_parents(path)?,

@@ -90,7 +90,7 @@ fn changed_from(finding: &Finding) -> Option<&State> {
     let is_relabelled = [(before, after), (after, before)]
         .iter()
         .any(|(one, other)| one.gap() == Some(Gap::Disposable) && **other != State::Absent);
-    (before != after && !is_relabelled).then_some(before)
+    (before != after && (finding.is_retyped || !is_relabelled)).then_some(before)
 }
 
 impl Authors<'_> {

@@ -50,6 +50,8 @@ struct Finding {
     implied: bool,
     /// The file is as it was, and has only now been saved.
     is_overdue: bool,
+    /// A folder has taken the place of a file or a link.
+    is_retyped: bool,
 }
 
 /// A file whose contents may have changed. So far its finding has only the stamp.

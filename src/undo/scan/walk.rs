@@ -74,7 +74,15 @@ impl Child<'_> {
 
     fn finding(&self, path: &[u8], entry: Entry) -> Finding {
         let changed_ns = if entry.state == State::Absent { self.parent.changed_ns } else { entry.stamp.changed_ns };
-        Finding { path: path.into(), before: self.before(), entry, changed_ns, implied: false, is_overdue: false }
+        Finding {
+            path: path.into(),
+            before: self.before(),
+            entry,
+            changed_ns,
+            implied: false,
+            is_overdue: false,
+            is_retyped: false,
+        }
     }
 }
 
@@ -196,7 +204,9 @@ impl<'a> Walk<'a> {
             if !entry.state.is_dir() && entry.gap() != Some(Gap::Disposable) {
                 self.note_emptied(path, child);
             }
-            self.walked.findings.push(child.finding(path, entry));
+            let is_retyped = meta.is_ok_and(|meta| meta.kind == FileKind::Dir)
+                && matches!(child.before(), Some(State::File { .. } | State::Link { .. }));
+            self.walked.findings.push(Finding { is_retyped, ..child.finding(path, entry) });
         }
     }
 
@@ -208,7 +218,9 @@ impl<'a> Walk<'a> {
                 Some(State::Absent) => child.region.is_none(),
                 _ => true,
             };
-        let was_cache = child.entry().is_some_and(|entry| entry.gap() == Some(Gap::Disposable));
+        // Its files may have become tracked. Asking git costs too much for each test run, but not before it is removed.
+        let is_aimed_at = child.reach.max(child.region.and_then(|region| region.reach)) > Some(Reach::Code);
+        let was_cache = !is_aimed_at && child.entry().is_some_and(|entry| entry.gap() == Some(Gap::Disposable));
         self.bounds.is_listed_as_disposable(path) || may_be_cache && self.bounds.is_cache(path, was_cache)
     }
 

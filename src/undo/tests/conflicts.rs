@@ -171,7 +171,7 @@ fn in_every_layout_an_untracked_cache_is_disposable() {
     for (layout, mut bench) in repositories() {
         bench.sh("mkdir src/__pycache__");
         bench.checkpoints.capture().unwrap();
-        assert_eq!(bench.checkpoints.survey().disposable.len(), 1, "{layout}");
+        assert_eq!(bench.disposable(), ["src/__pycache__"], "{layout}");
     }
 }
 

@@ -2,10 +2,6 @@ use super::*;
 
 const TAG: &str = "echo 'Signature: 8a477f597d28d172789f06886806bc55'";
 
-fn disposable(bench: &Bench) -> Vec<String> {
-    bench.checkpoints.survey().disposable.iter().map(|path| bench.scope.display(path)).collect()
-}
-
 #[test]
 fn only_provable_caches_are_disposable() {
     let mut bench = Bench::new(&format!(
@@ -14,7 +10,7 @@ fn only_provable_caches_are_disposable() {
          touch .venv/pyvenv.cfg fake/CACHEDIR.TAG; git add tracked; echo work > later/work"
     ));
     bench.code(&format!("{TAG} > later/CACHEDIR.TAG"));
-    assert_eq!(disposable(&bench), ["node_modules/.cache", "src/__pycache__", "target"]);
+    assert_eq!(bench.disposable(), ["node_modules/.cache", "src/__pycache__", "target"]);
     bench.code("rm -r later target");
     assert_eq!(paths(&bench.undo_ok(json!({})).kept), ["target"]);
     assert_eq!(bench.read("later/work"), "work\n");
@@ -35,7 +31,7 @@ fn disposable_paths_replace_the_default() {
     let config = json!({ "disposablePaths": ["out/", "**/*.log"] });
     let mut bench = Bench::with(config, "mkdir -p out src/out __pycache__; touch out/a src/run.log");
     bench.checkpoints.capture().unwrap();
-    assert_eq!(disposable(&bench), ["out", "src/run.log"]);
+    assert_eq!(bench.disposable(), ["out", "src/run.log"]);
 }
 
 #[test]
@@ -131,5 +127,35 @@ fn where_case_is_ignored_a_file_is_saved_under_its_true_name() {
     bench.call(&["docs/readme.md"], "mv Docs/README.md Docs/readme.md");
     let restored: Vec<_> = bench.undo_ok(json!({})).restored.into_iter().map(|item| item.path).collect();
     assert_eq!(restored, ["Docs/README.md", "Docs/readme.md"]);
+    assert_eq!(bench.tree(), before);
+}
+
+#[test]
+fn a_file_or_link_that_a_cache_has_replaced_comes_back() {
+    let mut bench = Bench::new("ln -s elsewhere __pycache__; mkdir src; echo a > src/__pycache__");
+    let before = bench.tree();
+    bench.code("for dir in . src; do rm $dir/__pycache__; mkdir $dir/__pycache__; touch $dir/__pycache__/a; done");
+    bench.undo_ok(json!({}));
+    assert_eq!(bench.tree(), before);
+}
+
+#[test]
+fn a_cache_whose_files_have_become_tracked_is_saved_before_it_is_removed() {
+    let mut bench = Bench::new(&format!("{REPOSITORY}; mkdir __pycache__; echo a > __pycache__/a"));
+    bench.code("git add .");
+    bench.call(&["__pycache__"], "rm -r __pycache__");
+    bench.undo_ok(json!({}));
+    assert_eq!(bench.read("__pycache__/a"), "a\n");
+}
+
+#[test]
+fn a_mode_is_restored_through_a_hard_link_only_if_all_names_are_to_have_it() {
+    let mut bench = Bench::new("echo x > a; cp a b; chmod 600 a; chmod 755 b; ln b c");
+    bench.code("chmod 700 b");
+    bench.undo_ok(json!({}));
+    assert_eq!(bench.sh("find . -type f -perm 755 -links 2 | sort"), "./b\n./c\n");
+    let before = bench.tree();
+    bench.code("ln -f a b");
+    bench.undo_ok(json!({}));
     assert_eq!(bench.tree(), before);
 }

@@ -4,7 +4,9 @@ mod authors;
 mod conflicts;
 mod coverage;
 mod damage;
+mod lines;
 mod random;
+mod requests;
 mod retention;
 mod window;
 
@@ -128,6 +130,11 @@ impl Bench {
     fn redo_ok(&mut self) {
         let outcome = self.checkpoints.redo(&Options::default()).unwrap();
         assert!(outcome.ok, "{outcome:?}");
+    }
+
+    fn disposable(&mut self) -> Vec<String> {
+        let gaps = self.checkpoints.health().unwrap().gaps.into_iter();
+        gaps.filter(|gap| gap.reason == store::Gap::Disposable.describe()).map(|gap| gap.path).collect()
     }
 
     fn read(&self, path: &str) -> String {

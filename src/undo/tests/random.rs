@@ -96,12 +96,12 @@ proptest! {
             bench.redo_ok();
             prop_assert_eq!(&bench.tree(), tree);
         }
-        bench.undo_ok(json!({ "turn": 1 }));
+        prop_assert_eq!(bench.try_undo(json!({ "turn": 1 })).is_ok_and(|outcome| outcome.ok), trees.len() > 1);
         prop_assert_eq!(&bench.tree(), &trees[0]);
     }
 
     #[test]
-    fn every_checkpoint_can_be_reached_whatever_was_undone_since(moves in prop::collection::vec((0..7, edits(4), 0..99_usize), 4..16)) {
+    fn every_checkpoint_can_be_reached_whatever_was_undone_since(moves in prop::collection::vec((0..9, edits(4), 0..99_usize), 4..16)) {
         let mut bench = Bench::new("");
         let mut named = Vec::new();
         for (choice, edits, pick) in std::iter::once(&(0, Vec::new(), 0)).chain(&moves) {
@@ -116,6 +116,7 @@ proptest! {
                     bench.undo_ok(json!({ "to": format!("point {}", pick % named.len()) }));
                     prop_assert_eq!(&bench.tree(), &named[pick % named.len()]);
                 }
+                4 | 5 => drop(bench.try_undo(json!({ "operation": 1 + pick % 8, "force": *choice == 4 }))),
                 _ => {
                     let id = bench.begin(&["."], Reach::Code).unwrap();
                     apply(&bench.scope.workspace, edits);

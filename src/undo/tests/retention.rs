@@ -8,6 +8,19 @@ fn noise(file: &str, kilobytes: u32) -> String {
 }
 
 #[test]
+fn looking_at_an_old_history_does_not_expire_it() {
+    let mut bench = Bench::new("echo thesis > a");
+    bench.call(&["a"], "rm a");
+    let mut terminal = bench.another();
+    terminal.machine.ahead_ms.set(15 * DAY_MS);
+    terminal.undo_ok(json!({ "dryRun": true }));
+    terminal.checkpoints.tidy().unwrap();
+    terminal.checkpoints.close().unwrap();
+    terminal.undo_ok(json!({}));
+    assert_eq!(bench.read("a"), "thesis\n");
+}
+
+#[test]
 fn old_operations_go_with_their_contents_and_newer_ones_still_work() {
     let mut bench = Bench::new(&format!("{}; echo old > b; echo old > c", noise("a", 500)));
     let mut other = bench.another();
