@@ -49,6 +49,8 @@ export class Enclosure {
   inUse = false;
   /** @type {object | undefined} */
   survey;
+  /** @type {object | undefined} What the latest code could not see. */
+  withheld;
   /** @type {{ pid: number, end(): void } | undefined} */
   #holder;
   #arrangement = ARRANGEMENTS[0];

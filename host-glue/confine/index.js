@@ -19,6 +19,7 @@ import { selfTest } from './self-test.js';
  */
 
 const NO_SANDBOX = { problem: 'DSH has no sandbox in this profile' };
+const PERSISTENT = { persistent: true };
 const UNTESTED = { problem: 'the self-test has not finished' };
 
 export class Confinement {
@@ -106,10 +107,11 @@ export class Confinement {
       call.prepared = {};
       call.ready = undefined;
     });
-    if (!enclosureOf(guard.workspace).inUse) return result;
+    const { inUse, withheld } = enclosureOf(guard.workspace);
+    if (!inUse) return result;
     const report = this.#tests.get(guard)?.report;
-    return withNote(result, prepared, (ending) =>
-      guard.sandbox({ ask: 'note', report, mode: policy?.mode, ...ending }),
+    return withNote(result, prepared, ({ needs, ...ending }) =>
+      guard.sandbox({ ask: 'note', report, withheld, needs, mode: policy?.mode, ending }),
     );
   }
 
@@ -156,7 +158,7 @@ export class Confinement {
     enclosureOf(guard.workspace).inUse = true;
     const hostRunner = confined.argv.slice(0, -argv.length);
     // A shell that stays open goes on to run commands of which this call knows nothing.
-    if (argv[1] !== '-c') return this.#tighten(guard, { ...prepared, needs: undefined }, hostRunner, policy).runner;
+    if (argv[1] !== '-c') return this.#tighten(guard, { ...prepared, needs: PERSISTENT }, hostRunner, policy).runner;
     if (ready?.instead === describe(hostRunner, policy)) return ready.runner;
     return this.#tighten(guard, prepared, hostRunner, policy).runner;
   }
@@ -185,12 +187,14 @@ export class Confinement {
    * @param {string[]} runner The host's.
    * @param {Policy} policy
    */
-  #tighten(guard, { needs, hiddenFiles, unsaved }, runner, { mode }) {
-    const [report, session] = [this.#tests.get(guard)?.report, enclosureOf(guard.workspace).session()];
-    const scan = { hiddenFiles, unsaved };
+  #tighten(guard, { needs, hiddenFiles, unsaved, disposable }, runner, { mode }) {
+    const enclosure = enclosureOf(guard.workspace);
+    const [report, session] = [this.#tests.get(guard)?.report, enclosure.session()];
+    const scan = { hiddenFiles, unsaved, disposable };
     /** @type {Tightened} */
     const tightened = guard.sandbox({ ask: 'tighten', runner, mode, report, session, needs, scan });
     for (const dir of tightened.create) mkdirSync(dir, { recursive: true, mode: 0o700 });
+    enclosure.withheld = tightened.withheld ?? enclosure.withheld;
     return tightened;
   }
 

@@ -74,6 +74,6 @@ async function probe([program, ...args], trial) {
     return { findings: JSON.parse((await promisify(execFile)(program, command, options)).stdout) };
   } catch (error) {
     const { stderr, code } = /** @type {{ stderr?: string, code?: unknown }} */ (error);
-    return { output: stderr || `${program} failed (${code})` };
+    return { ending: { output: stderr || `${program} failed (${code})` } };
   }
 }

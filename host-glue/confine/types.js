@@ -3,7 +3,7 @@
  * @typedef {{ workspace: string, sandbox(question: { ask: string } & Record<string, unknown>): any }} Guard
  *
  * What a guard worked out for a call before it runs.
- * @typedef {{ needs?: { persistent?: boolean }, hiddenFiles?: string[], unsaved?: string[] }} Prepared
+ * @typedef {{ needs?: { persistent?: boolean }, hiddenFiles?: string[], unsaved?: string[], disposable?: string[] }} Prepared
  *
  * What the self-test has shown. Only the core reads it.
  * @typedef {{ runner?: string | null, problem?: string }} Report
@@ -12,7 +12,7 @@
  *
  * A command's sandbox, as `src/confine/runner` describes it.
  * @typedef {{ build: string[], mountPoints: string[], enter: [string[], string[]] }} View
- * @typedef {{ runner: string[], view: View | null, create: string[] }} Tightened
+ * @typedef {{ runner: string[], view: View | null, create: string[], withheld: object | null }} Tightened
  *
  * The host's side.
  * @typedef {{ mode: string, workspaceRoot: string }} Policy

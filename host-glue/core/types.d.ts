@@ -146,6 +146,7 @@ export interface Guard {
 export interface Survey {
   hiddenFiles?: string[];
   unsaved?: string[];
+  disposable?: string[];
 }
 
 /** @internal The core's answer to a call that is about to run. */

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 
 use super::Guard;
 use crate::{
-    confine::{self, Findings, Mode, Needs, Planner, Report, Runner, Scan, Session, Status, Survey, Tightened, Trial},
+    confine::{
+        self, Ending, Findings, Mode, Needs, Planner, Report, Runner, Scan, Session, Status, Survey, Tightened, Trial,
+        Withheld,
+    },
     ports::Recalled,
     settings::Confine,
 };
@@ -27,9 +30,8 @@ pub struct Question {
     scan: Scan,
     trial: Trial,
     findings: Option<Findings>,
-    /// Whether a command failed, and what it printed.
-    failed: bool,
-    output: String,
+    withheld: Withheld,
+    ending: Ending,
 }
 
 impl Guard {
@@ -50,7 +52,7 @@ impl Guard {
             "trial" => json!(runner?.tightened(planner.trial(&question.trial), session)),
             "judge" => json!(match question.findings {
                 Some(findings) => Report::judge(runner?.kind, session, findings),
-                None => Report::failed(&format!("the self-test could not run: {}", cause(&question.output))),
+                None => Report::failed(&format!("the self-test could not run: {}", cause(&question.ending.output))),
             }),
             "forward" => json!({ "enter": Runner::on_loopback(session), "ports": scope.settings.allow_local_ports }),
             "tighten" if report.runner.is_none() => {
@@ -62,7 +64,7 @@ impl Guard {
                 json!(runner.tightened(planner.profile(mode), session))
             }
             "status" => json!(Status::new(report, mode, &scope.settings, session)),
-            "note" => json!(confine::note(needs, report, mode, &scope.settings, question.failed, &question.output)),
+            "note" => json!(confine::note(needs, &question.withheld, report, mode, &scope.settings, &question.ending)),
             other => return Err(format!("there is no question \"{other}\" about the sandbox")),
         })
     }

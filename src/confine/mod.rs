@@ -14,7 +14,7 @@ mod session;
 mod status;
 
 pub use needs::Needs;
-pub use note::note;
+pub use note::{Ending, Withheld, note};
 pub use objection::objection;
 pub use profile::{Planner, Profile, Scan};
 pub use report::{Findings, Report, Trial};

@@ -1,7 +1,12 @@
 //! Tells the agent when it may have been the sandbox that made a command fail, and what to do then.
 
-use super::{Mode, Needs, Report};
-use crate::settings::Settings;
+use serde::{Deserialize, Serialize};
+
+use super::{Mode, Needs, Report, profile::Exposure};
+use crate::{
+    paths,
+    settings::{Scope, Settings},
+};
 
 const NO_NETWORK: &str = "Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|Could not resolve|\
     failure in name resolution|network is unreachable|dns error|nodename nor servname";
@@ -11,15 +16,56 @@ const READ_ONLY: &str = "Read-only file system|read-only file system|EROFS|Opera
 const REFUSED: &str = "Permission denied|permission denied|EACCES";
 const MOUNTED: &str = "Device or resource busy|EBUSY|can only add regular files|unsupported file type";
 
-/// `output` is what the command printed.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Ending {
+    pub failed: bool,
+    /// What the command printed.
+    pub output: String,
+}
+
+/// What code could not see.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Withheld {
+    /// Whether that includes files of the project, for lack of which anything may fail.
+    in_project: bool,
+    /// The machine's files and variables, which nearly no project needs.
+    others: Vec<String>,
+}
+
+impl Withheld {
+    pub(super) fn new(rules: &[(String, Exposure)], variables: &[String], scope: &Scope) -> Self {
+        let mut withheld = Self { in_project: false, others: variables.to_vec() };
+        for (path, _) in rules.iter().filter(|(path, exposure)| exposure.is_masked() && path != "/run") {
+            match paths::relative(path, &scope.home) {
+                _ if scope.protected_root(path).is_some() => withheld.in_project = true,
+                rest => withheld.others.push(rest.unwrap_or(path).into()),
+            }
+        }
+        withheld
+    }
+
+    /// Whether a failure with this output may be for lack of any of it.
+    fn may_explain(&self, output: &str) -> bool {
+        let is_word = |letter: Option<char>| letter.is_some_and(char::is_alphanumeric);
+        let is_named = |name: &String| {
+            output.match_indices(name.as_str()).any(|(at, _)| {
+                !is_word(output[..at].chars().next_back()) && !is_word(output[at + name.len()..].chars().next())
+            })
+        };
+        self.in_project || self.others.iter().any(is_named)
+    }
+}
+
 pub fn note(
     needs: &Needs,
+    withheld: &Withheld,
     report: &Report,
     mode: Mode,
     settings: &Settings,
-    failed: bool,
-    output: &str,
+    ending: &Ending,
 ) -> Option<String> {
+    let (failed, output) = (ending.failed, ending.output.as_str());
     let runs_code = !needs.transparent;
     let is_offline = report.proven.no_network && settings.gate && settings.deny_network && !needs.granted;
     let says = |signs: &str| signs.split('|').any(|sign| output.contains(sign));
@@ -53,7 +99,7 @@ pub fn note(
         );
     }
     if causes.is_empty() && (failed || suspect(REFUSED)) && report.proven.masks {
-        if runs_code {
+        if runs_code && withheld.may_explain(output) {
             causes.push(
                 "Hidden files such as dotenv and key files, and credential variables, were withheld. If it failed for lack of \
                  one, use made-up values; the user can add the file to programsMayRead.",
@@ -75,6 +121,27 @@ mod tests {
         *,
     };
 
+    fn confined(needs: &Needs, withheld: &Withheld, mode: Mode, failed: bool, output: &str) -> Option<String> {
+        let (report, ending) = (judged(Kind::Bubblewrap, STOPPED), Ending { failed, output: output.into() });
+        note(needs, withheld, &report, mode, &Settings::default(), &ending)
+    }
+
+    #[test]
+    fn a_failure_is_blamed_on_the_machines_secrets_only_if_it_names_one() {
+        let scope = Scope::example(serde_json::json!({}), &crate::ports::MemoryFiles::default());
+        let rules = ["/home/user/.aws", "/home/user/.config", "/run"].map(|path| (path.into(), Exposure::EmptyFolder));
+        let withheld = Withheld::new(&rules, &["STRIPE_KEY".into()], &scope);
+        for (output, is_blamed) in [
+            ("expected 2, got 3", false),
+            ("error in /ws/vite.config.js; see /ws/run.log", false),
+            ("ENOENT: /home/user/.aws/credentials", true),
+            ("KeyError: 'STRIPE_KEY'", true),
+        ] {
+            let note = confined(&Needs::default(), &withheld, Mode::WorkspaceWrite, true, output);
+            assert_eq!(note.is_some(), is_blamed, "{output}");
+        }
+    }
+
     #[test]
     fn the_note_names_the_setting_that_would_help() {
         let (code, plain) = (Needs::default(), Needs { transparent: true, ..Needs::default() });
@@ -88,14 +155,8 @@ mod tests {
             (&plain, true, "", None),
             (&plain, false, "errno.h: EROFS", None),
         ] {
-            let note = note(
-                needs,
-                &judged(Kind::Bubblewrap, STOPPED),
-                Mode::WorkspaceWrite,
-                &Settings::default(),
-                failed,
-                output,
-            );
+            let withheld = Withheld { in_project: true, ..Withheld::default() };
+            let note = confined(needs, &withheld, Mode::WorkspaceWrite, failed, output);
             assert_eq!(note.is_some(), setting.is_some(), "{output}");
             assert!(note.unwrap_or_default().contains(setting.unwrap_or_default()), "{output}");
         }
@@ -103,13 +164,14 @@ mod tests {
 
     #[test]
     fn an_unconfined_command_gets_none() {
-        let (needs, settings) = Default::default();
-        assert_eq!(note(&needs, &Report::default(), Mode::WorkspaceWrite, &settings, true, "EROFS ENOTFOUND"), None);
+        let (needs, withheld, report, settings) = Default::default();
+        let ending = Ending { failed: true, output: "EROFS ENOTFOUND".into() };
+        assert_eq!(note(&needs, &withheld, &report, Mode::WorkspaceWrite, &settings, &ending), None);
     }
 
     #[test]
     fn a_read_only_session_is_not_told_to_write_in_the_workspace() {
-        let (needs, report) = (Needs { transparent: true, ..Needs::default() }, judged(Kind::Bubblewrap, STOPPED));
-        assert_eq!(note(&needs, &report, Mode::ReadOnly, &Settings::default(), true, "Read-only file system"), None);
+        let needs = Needs { transparent: true, ..Needs::default() };
+        assert_eq!(confined(&needs, &Withheld::default(), Mode::ReadOnly, true, "Read-only file system"), None);
     }
 }

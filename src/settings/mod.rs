@@ -1,9 +1,11 @@
 //! The user's settings, and what they mean for one workspace on one machine.
 
+mod disposable;
 mod parse;
 mod scope;
 mod values;
 
+use disposable::Disposable;
 pub use parse::{SettingsError, suggestion};
 pub use scope::{Platform, Scope, Setup};
 pub use values::{Confine, GitGuard, OnIrreversible, Settings};

@@ -1,7 +1,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Settings, SettingsError};
+use super::{Disposable, Settings, SettingsError};
 use crate::{
     paths::{self, Follow},
     ports::Files,
@@ -43,6 +43,7 @@ pub struct Scope {
     /// Where the agent may write. None lies inside another.
     pub protected: Vec<String>,
     pub temp_dirs: Vec<String>,
+    pub disposable: Disposable,
     /// Whether the workspace's volume takes `A` and `a` for one name.
     pub ignores_case: bool,
     /// Paths from the settings that lead elsewhere, and where to.
@@ -66,6 +67,7 @@ impl Scope {
             store_dir: String::new(),
             protected: Vec::new(),
             temp_dirs: Vec::new(),
+            disposable: Disposable::default(),
             links: FxHashMap::default(),
         };
         scope.dsh_home = real(&scope.absolute(scope.env_dir("DSH_HOME").unwrap_or("~/.dsh")));
@@ -74,6 +76,7 @@ impl Scope {
         scope.protected = outermost(scope.settings.protected_paths.iter().map(|path| real(&scope.absolute(path))));
         let own_temp = scope.env_dir("TMPDIR").map(real).filter(|dir| scope.is_plausible_temp(dir));
         scope.temp_dirs = outermost(["/tmp", "/var/tmp"].map(real).into_iter().chain(own_temp));
+        scope.disposable = Disposable::new(&scope, files);
         let Settings { hidden_paths, deny_read_paths, allow, programs_may_read, .. } = &scope.settings;
         let named = [hidden_paths, deny_read_paths, allow, programs_may_read].into_iter().flatten();
         let targets = named.map(|path| scope.absolute(path)).map(|path| (real(&path), path));

@@ -148,8 +148,9 @@ impl Checkpoints {
             paths.sort_unstable();
             paths.iter().map(|path| path::text(path)).collect()
         };
-        let too_large = notable.gaps.into_iter().filter(|(_, gap)| *gap == Gap::TooLarge).map(|(path, _)| path);
-        Survey { hidden_files: sorted(notable.hidden), unsaved: sorted(too_large.collect()) }
+        let with =
+            |wanted| sorted(notable.gaps.iter().filter(|gap| gap.1 == wanted).map(|gap| gap.0.clone()).collect());
+        Survey { unsaved: with(Gap::TooLarge), disposable: with(Gap::Disposable), hidden_files: sorted(notable.hidden) }
     }
 
     /// Background work: captures, dependencies and retention. It pauses when another job waits.

@@ -153,6 +153,8 @@ pub struct Survey {
     pub hidden_files: Vec<String>,
     /// Too large for the store.
     pub unsaved: Vec<String>,
+    /// Not looked into.
+    pub disposable: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

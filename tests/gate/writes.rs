@@ -73,6 +73,16 @@ fn the_file_tools_follow_links() {
 }
 
 #[test]
+fn a_disposable_folder_outside_the_workspace_can_be_written_in() {
+    let files = MemoryFiles::default();
+    files.dir("/home/user/scratch").dir("/opt/build-1").link("/opt/build-2", "/etc").link("/ws/out", "/etc");
+    let config = json!({ "disposablePaths": ["~/scratch", "~/missing", "/opt/build-*", "out"] });
+    let gate = Gate::at("/ws", config, files);
+    gate.allows(&["touch ~/scratch/a", "rm -rf ~/scratch/*", "cp a ~/scratch", "echo x >/opt/build-1/a"]);
+    gate.denies("write-outside", &["rm -rf ~/scratch", "touch ~/missing/a", "touch /opt/build-2/a", "touch out/a"]);
+}
+
+#[test]
 fn only_a_file_tool_may_leave_the_sandbox_and_only_for_a_protected_folder() {
     let gate = Gate::configured(json!({ "protectedPaths": [".", "~/notes"] }));
     let write = |path| {

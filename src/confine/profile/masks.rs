@@ -1,8 +1,9 @@
 //! What a command cannot see: hidden paths, and the sockets of the machine's services.
 
-use std::collections::VecDeque;
-
-use super::{Exposure, Layout, Planner};
+use super::{
+    Exposure, Layout, Planner,
+    search::{find_hidden, hidden_in_caches},
+};
 use crate::{
     confine::session::hidden_in,
     paths::{self, glob},
@@ -12,12 +13,11 @@ use crate::{
     settings::{Platform, Scope},
 };
 
-const MOST_FOLDERS_WALKED: usize = 2000;
 const LONGEST_NPMRC: usize = 1 << 20;
 
 impl Planner<'_> {
     pub(super) fn mask_hidden(&self, layout: &mut Layout) {
-        let Self { scope, hidden, files, .. } = *self;
+        let Self { hidden, files, .. } = *self;
         layout.forget(&|path| hidden.covers(path, files));
         for tree in hidden.trees() {
             let matches = tree.contains(['*', '?']).then(|| glob::expand(files, "/", tree, true)).flatten();
@@ -31,13 +31,7 @@ impl Planner<'_> {
         if self.needs.transparent {
             return;
         }
-        // A checkpoint looks only at the protected folders.
-        let scanned = self.scan.hidden_files.as_ref().filter(|_| scope.protected_root(&scope.workspace).is_some());
-        let in_workspace = match scanned {
-            Some(seen) => seen.iter().filter(|path| hidden.covers(path, files)).cloned().collect(),
-            None => find_hidden(scope, hidden, files),
-        };
-        for path in in_workspace.iter().chain(&self.hidden_nearby()) {
+        for path in self.hidden_in_project().iter().chain(&self.hidden_nearby()) {
             self.mask(layout, path);
         }
     }
@@ -57,6 +51,18 @@ impl Planner<'_> {
                 layout.set(&socket, Exposure::DeadSocket);
             }
         }
+    }
+
+    fn hidden_in_project(&self) -> Vec<String> {
+        let Self { scope, hidden, files, scan, needs, .. } = *self;
+        let mut found = scan.hidden_files.clone().unwrap_or_default();
+        found.retain(|path| hidden.covers(path, files));
+        // A checkpoint looks only at the protected folders, and at all of them only for a call that runs code.
+        if scan.hidden_files.is_none() || scope.protected_root(&scope.workspace).is_none() || needs.persistent {
+            found.extend(find_hidden(scope, hidden, files));
+        }
+        found.extend(hidden_in_caches(&scan.disposable, hidden, files));
+        found
     }
 
     /// Hidden files outside the workspace, as far as they can be found without searching the disk.
@@ -125,30 +131,4 @@ fn is_npm_login(line: &str) -> bool {
     let (name, value) = (name.trim().to_ascii_lowercase(), value.trim().trim_matches(['"', '\'']));
     let is_secret = ["_auth", "token", "password", "key", "secret"].iter().any(|ending| name.ends_with(ending));
     is_secret && !value.is_empty() && !value.starts_with("${") || redact::is_credential_variable("", value)
-}
-
-/// The hidden files and folders in the protected folders, for when no checkpoint has listed them.
-/// It looks at the shallowest folders first, and leaves out dependencies.
-pub fn find_hidden(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Vec<String> {
-    let mut pending: VecDeque<String> = scope.protected.iter().cloned().collect();
-    if scope.protected_root(&scope.workspace).is_none() {
-        pending.push_back(scope.workspace.clone());
-    }
-    let mut found = Vec::new();
-    for _ in 0..MOST_FOLDERS_WALKED {
-        let Some(dir) = pending.pop_front() else { break };
-        let entries = files.list(&dir).unwrap_or_default();
-        if entries.iter().any(|entry| matches!(entry.name.as_str(), "CACHEDIR.TAG" | "pyvenv.cfg")) {
-            continue;
-        }
-        for entry in entries {
-            let path = paths::join(&dir, &entry.name);
-            if hidden.covers(&path, files) {
-                found.push(path);
-            } else if entry.kind == FileKind::Dir && !matches!(entry.name.as_str(), ".git" | "node_modules") {
-                pending.push_back(path);
-            }
-        }
-    }
-    found
 }

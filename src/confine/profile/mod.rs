@@ -3,6 +3,7 @@
 mod environment;
 mod layout;
 mod masks;
+mod search;
 #[cfg(test)]
 #[cfg(not(target_arch = "wasm32"))]
 mod tests;
@@ -11,14 +12,16 @@ mod writes;
 
 pub use layout::Exposure;
 use layout::Layout;
-pub(super) use masks::{find_hidden, is_open_to_code};
+pub(super) use masks::is_open_to_code;
+pub(super) use search::find_hidden;
 use serde::Deserialize;
 
-use super::{Mode, Needs, Session, Trial};
+use super::{Mode, Needs, Session, Trial, Withheld};
 use crate::{
     paths::{self, Follow},
     policy::Hidden,
     ports::Files,
+    record::FOLDER_NAME,
     settings::Scope,
 };
 
@@ -38,6 +41,7 @@ pub struct Profile {
     pub(super) set: Vec<(&'static str, String)>,
     /// Folders that have to be made before the command starts.
     pub(super) create: Vec<String>,
+    pub(super) withheld: Option<Withheld>,
 }
 
 /// What the checkpoint before the call found out.
@@ -48,6 +52,8 @@ pub struct Scan {
     pub hidden_files: Option<Vec<String>>,
     /// What did not fit into the store.
     pub unsaved: Vec<String>,
+    /// Where it did not look.
+    pub disposable: Vec<String>,
 }
 
 pub struct Planner<'a> {
@@ -65,7 +71,9 @@ impl Planner<'_> {
         if mode == Mode::ReadOnly {
             layout.forbid_writes();
         }
-        Profile { rules: layout.rules(), ..profile }
+        let rules = layout.rules();
+        let withheld = (!self.needs.transparent).then(|| Withheld::new(&rules, &profile.unset, self.scope));
+        Profile { rules, withheld, ..profile }
     }
 
     /// The profile of the self-test: a real one, with the network cut and rules for the test's own files added.
@@ -107,7 +115,7 @@ impl Planner<'_> {
 
     /// The guard makes its folders when it first needs them, which may be while this command still runs.
     fn claim_own_folders(&self, layout: &mut Layout, profile: &mut Profile) {
-        let records = paths::join(&self.scope.workspace, ".tm-guard");
+        let records = paths::join(&self.scope.workspace, FOLDER_NAME);
         let records = layout.at(&records).is_writable().then_some((records, Exposure::ReadOnly));
         for (dir, exposure) in records.into_iter().chain([(self.scope.store_dir.clone(), Exposure::EmptyFolder)]) {
             if self.scope.settings.gate && !self.needs.transparent && !self.files.exists(&dir) {

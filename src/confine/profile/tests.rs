@@ -17,6 +17,7 @@ struct Case {
     setup: Setup,
     session: Session,
     needs: Needs,
+    scan: Scan,
     mode: Mode,
 }
 
@@ -39,7 +40,7 @@ impl Case {
             listeners: "tcp4 0 0 *.5432 *.* LISTEN\ntcp4 0 0 *.6379 *.* LISTEN".into(),
         };
         let setup = Setup { workspace: "/ws".into(), home: "/home/user".into(), config, ..Setup::default() };
-        Self { files, setup, session, needs: Needs::default(), mode: Mode::WorkspaceWrite }
+        Self { files, setup, session, needs: Needs::default(), scan: Scan::default(), mode: Mode::WorkspaceWrite }
     }
 
     fn transparent(self) -> Self {
@@ -58,7 +59,7 @@ impl Case {
     fn plan(&self, ask: impl Fn(Planner) -> Profile) -> Profile {
         let Self { files, session, needs, .. } = self;
         let scope = &Scope::new(self.setup.clone(), files).unwrap();
-        ask(Planner { scope, hidden: &Hidden::new(scope), files, session, needs, scan: &Scan::default() })
+        ask(Planner { scope, hidden: &Hidden::new(scope), files, session, needs, scan: &self.scan })
     }
 
     #[track_caller]
@@ -121,6 +122,29 @@ fn bubblewrap_for_code() {
         --setenv CCACHE_DIR /tmp/caches/ccache_dir
         --"#]]
     .assert_eq(&options.replace(" --", "\n--"));
+}
+
+#[test]
+fn a_hidden_file_beside_a_built_program_is_masked() {
+    let mut case = Case::new(json!({}));
+    case.files.file("/ws/target/CACHEDIR.TAG", "").file("/ws/target/debug/.env", "A=b");
+    case.shows(&[("/ws/target/debug/.env", RefusedFile)]);
+    case.scan = Scan { hidden_files: Some(vec![]), disposable: vec!["/ws/target".into()], ..Scan::default() };
+    case.shows(&[("/ws/target/debug/.env", RefusedFile)]);
+}
+
+#[test]
+fn a_persistent_shell_does_not_count_on_a_scan_of_one_target() {
+    let mut case = Case::new(json!({}));
+    (case.scan.hidden_files, case.needs.persistent) = (Some(vec![]), true);
+    case.shows(&[("/ws/.env", RefusedFile)]);
+}
+
+#[test]
+fn disposable_paths_open_their_matches_and_not_where_the_agents_links_lead() {
+    let case = Case::new(json!({ "disposablePaths": ["/opt/build-*", "out"] }));
+    case.files.dir("/opt/build-1").dir("/opt/other").link("/ws/out", "/opt/other");
+    case.shows(&[("/opt/build-1", Writable), ("/opt/other", ReadOnly)]);
 }
 
 #[test]

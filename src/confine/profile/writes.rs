@@ -1,7 +1,7 @@
 //! Where a command may write: only where changes are saved or do not matter.
 
 use super::{Exposure, Layout, Planner};
-use crate::{analysis::git, paths, ports::FileKind};
+use crate::{analysis::git, paths, ports::FileKind, record::FOLDER_NAME};
 
 const MOST_MODULE_FOLDERS: usize = 200;
 
@@ -22,8 +22,7 @@ impl Planner<'_> {
             }
         }
 
-        let disposable = scope.settings.disposable_paths.iter().flatten().map(|path| scope.absolute(path));
-        let disposable: Vec<String> = disposable.filter_map(|path| self.existing(&path)).collect();
+        let disposable = scope.disposable.outside(scope, self.files);
         let ungated = (!scope.settings.gate).then_some(&scope.workspace);
         for path in scope.protected.iter().chain(&disposable).chain(&needs.opened).chain(ungated) {
             if self.files.exists(path) {
@@ -42,7 +41,7 @@ impl Planner<'_> {
         for dir in [&scope.dsh_home, &scope.state_dir].into_iter().filter(|dir| **dir != scope.workspace) {
             self.freeze(layout, dir);
         }
-        self.freeze(layout, &paths::join(&scope.workspace, ".tm-guard"));
+        self.freeze(layout, &paths::join(&scope.workspace, FOLDER_NAME));
 
         let pointer = paths::join(&scope.workspace, ".git");
         if self.files.kind(&pointer) == Some(FileKind::File) {

@@ -7,7 +7,7 @@ mod seatbelt;
 pub use bubblewrap::View;
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Session};
+use super::{Profile, Session, Withheld};
 use crate::paths;
 
 /// What a holder runs. It reaps orphans by ignoring them, and ends when the host's end of its input closes.
@@ -36,6 +36,8 @@ pub struct Tightened {
     pub view: Option<View>,
     /// Folders that have to be made first.
     pub create: Vec<String>,
+    /// For the note, if the command runs code.
+    pub withheld: Option<Withheld>,
 }
 
 impl<'a> Runner<'a> {
@@ -60,7 +62,7 @@ impl<'a> Runner<'a> {
             Kind::Seatbelt => seatbelt::command(self, &profile),
         };
         let view = (self.kind == Kind::Bubblewrap).then(|| bubblewrap::view(self, &profile, session)).flatten();
-        Tightened { runner: words.0, view, create: profile.create }
+        Tightened { runner: words.0, view, create: profile.create, withheld: profile.withheld }
     }
 
     /// The command of a process that keeps namespaces alive for the agent's commands to share.

@@ -8,6 +8,7 @@ use crate::{
     effects::{Action, Call, Change, Effect, Effects, Place},
     paths,
     ports::FileKind,
+    record::FOLDER_NAME,
 };
 
 /// What shells, desktops and git run on their own. Below the home folder.
@@ -104,7 +105,7 @@ impl<'a> Check<'a> {
         } else if root.is_none() && !self.is_in_git_dir(write.path) || self.is_swept_up(write) || self.is_by_git(write)
         {
             return None;
-        } else if write.names().any(|name| name.eq_ignore_ascii_case(".tm-guard")) {
+        } else if write.names().any(|name| name.eq_ignore_ascii_case(FOLDER_NAME)) {
             "the guard's records"
         } else if write.plants_in_git() {
             "where git finds programs to run later, outside the guard"
@@ -122,7 +123,10 @@ impl<'a> Check<'a> {
         // A temp folder may hold a home folder or the workspace's neighbours.
         let holds_home =
             write.change == Change::Remove && write.selector.is_none() && scope.contains(write.path, &scope.store_dir);
-        if scope.temp_root(write.path).is_some() && !holds_home || self.is_in_git_dir(write.path) {
+        if scope.temp_root(write.path).is_some() && !holds_home
+            || self.is_in_git_dir(write.path)
+            || self.is_disposable(write)
+        {
             return None;
         }
         let verb = if write.change == Change::Remove { "deletes" } else { "writes to" };
@@ -147,6 +151,13 @@ impl<'a> Check<'a> {
                 format!("changes {}, from which programs are started outside the guard", self.shown(write.path));
             Objection::new(Rule::Tamper, fault)
         })
+    }
+
+    /// The listed folder itself has to stay, as its name is in a folder that is not writable.
+    fn is_disposable(&self, write: &Write) -> bool {
+        let Policy { scope, files, .. } = self.policy;
+        let is_inside = |dir: &String| *dir != write.path || write.selector.is_some() || write.change != Change::Remove;
+        scope.disposable.outside(scope, *files).iter().any(|dir| scope.contains(dir, write.path) && is_inside(dir))
     }
 
     fn is_folder(&self, path: &str) -> bool {

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::git::Repository,
-    paths::{self, glob},
+    paths,
     ports::{Files, machine::MachineFiles},
+    record::FOLDER_NAME,
     settings::Scope,
     store::{Store, path},
 };
@@ -26,28 +27,17 @@ pub struct Bounds<'a> {
     scope: &'a Scope,
     store: &'a Store,
     own_folders: Vec<String>,
-    /// `disposablePaths`, each as the globs of its components.
-    patterns: Vec<Vec<String>>,
     /// What each work tree's index lists. `None` if that cannot be told.
     tracked: RefCell<FxHashMap<String, Option<Vec<u8>>>>,
 }
 
 impl<'a> Bounds<'a> {
     pub fn new(scope: &'a Scope, store: &'a Store) -> Self {
-        let mut own_folders = vec![paths::join(&scope.workspace, ".tm-guard"), store.folder.dir.to_string()];
+        let mut own_folders = vec![paths::join(&scope.workspace, FOLDER_NAME), store.folder.dir.to_string()];
         let hosts = [&scope.store_dir, &scope.state_dir, &scope.dsh_home].into_iter();
         own_folders
             .extend(hosts.filter(|dir| !scope.protected.iter().any(|root| paths::is_within(root, dir))).cloned());
-        let pattern = |entry: &String| {
-            let absolute = scope.absolute(entry);
-            let absolute = match paths::relative(&absolute, &scope.workspace) {
-                Some(rest) => format!("{}/{rest}", glob::escape(&scope.workspace)),
-                None => absolute,
-            };
-            absolute.split('/').filter(|name| !name.is_empty()).map(String::from).collect()
-        };
-        let patterns = scope.settings.disposable_paths.iter().flatten().map(pattern).collect();
-        Self { scope, store, own_folders, patterns, tracked: RefCell::default() }
+        Self { scope, store, own_folders, tracked: RefCell::default() }
     }
 
     pub fn is_own(&self, path: &[u8]) -> bool {
@@ -55,11 +45,7 @@ impl<'a> Bounds<'a> {
     }
 
     pub fn is_listed_as_disposable(&self, path: &[u8]) -> bool {
-        !self.patterns.is_empty() && {
-            let path = path::text(path);
-            let names: Vec<&str> = path.split('/').skip(1).collect();
-            self.patterns.iter().any(|pattern| matches_names(pattern, &names))
-        }
+        !self.scope.disposable.is_empty() && self.scope.disposable.names(&path::text(path))
     }
 
     /// Whether a folder is provably a cache. One that `was_cache` is known to hold no tracked files.
@@ -88,14 +74,5 @@ impl<'a> Bounds<'a> {
             .entry(work_tree)
             .or_insert_with(|| self.store.git.list_index(&format!("{git_dir}/index"), &git_dir));
         listed.as_ref().is_none_or(|listed| memchr::memmem::find(listed, start_of_path.as_bytes()).is_some())
-    }
-}
-
-fn matches_names(pattern: &[String], names: &[&str]) -> bool {
-    match (pattern, names) {
-        ([], _) => names.is_empty(),
-        ([any, rest @ ..], _) if any == "**" => (0..=names.len()).any(|skip| matches_names(rest, &names[skip..])),
-        ([first, rest @ ..], [name, below @ ..]) => glob::matches(first, name) && matches_names(rest, below),
-        _ => false,
     }
 }
