@@ -61,7 +61,9 @@ impl Guard {
             "tighten" => {
                 let runner = runner.ok().filter(|runner| Some(runner.kind) == report.runner);
                 let runner = runner.ok_or("DSH's sandbox has changed since undo-guard tested it. Restart DSH.")?;
-                json!(runner.tightened(planner.profile(mode), session))
+                let profile = planner.profile(mode);
+                runner.check_size(&profile)?;
+                json!(runner.tightened(profile, session))
             }
             "status" => json!(Status::new(report, mode, &scope.settings, session)),
             "note" => json!(confine::note(needs, &question.withheld, report, mode, &scope.settings, &question.ending)),

@@ -13,6 +13,9 @@ use crate::{
     settings::{Platform, Scope},
 };
 
+/// Each is a mount, and the time that bubblewrap takes grows with the square of their number.
+const MOST_SINGLE_MASKS: usize = 300;
+const FEW_MASKS: usize = 10;
 const LONGEST_NPMRC: usize = 1 << 20;
 
 impl Planner<'_> {
@@ -31,8 +34,29 @@ impl Planner<'_> {
         if self.needs.transparent {
             return;
         }
-        for path in self.hidden_in_project().iter().chain(&self.hidden_nearby()) {
-            self.mask(layout, path);
+        let found = [self.hidden_in_project(), self.hidden_nearby()].concat();
+        let masked: Vec<String> = found.iter().filter_map(|path| self.mask(layout, path)).collect();
+        if masked.len() > MOST_SINGLE_MASKS && self.scope.platform == Platform::Linux {
+            self.mask_crowded_folders(layout, &masked);
+        }
+    }
+
+    /// Where most entries of a folder are masked, fewer mounts empty it and put the others back.
+    fn mask_crowded_folders(&self, layout: &mut Layout, masked: &[String]) {
+        let mut dirs: Vec<&str> = masked.iter().filter_map(|path| paths::parent(path)).collect();
+        dirs.sort_unstable();
+        dirs.dedup();
+        for dir in dirs.into_iter().filter(|dir| self.scope.protected_root(dir).is_some_and(|root| root != *dir)) {
+            let entries = self.files.list(dir).unwrap_or_default();
+            let exposed =
+                entries.iter().map(|entry| paths::join(dir, &entry.name)).map(|path| (layout.at(&path), path));
+            let others: Vec<_> = exposed.filter(|(exposure, _)| !exposure.is_masked()).collect();
+            // A link would be put back as what it leads to, unmasked.
+            let has_links = entries.iter().any(|entry| entry.kind == FileKind::Link);
+            if entries.len() > 2 * others.len() + FEW_MASKS && !has_links {
+                layout.set(dir, Exposure::EmptyFolder);
+                others.iter().for_each(|(exposure, path)| layout.set(path, *exposure));
+            }
         }
     }
 

@@ -7,11 +7,14 @@ mod seatbelt;
 pub use bubblewrap::View;
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Session, Withheld};
+use super::{Profile, Session, Withheld, profile::Exposure};
 use crate::paths;
 
 /// What a holder runs. It reaps orphans by ignoring them, and ends when the host's end of its input closes.
 const HOLD: &str = "trap '' CHLD; exec cat";
+
+/// Bubblewrap takes 9,000 arguments in all. A mount takes three, and an emptied folder one more.
+const MOST_MOUNT_ARGUMENTS: usize = 8700;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Kind {
@@ -53,6 +56,19 @@ impl<'a> Runner<'a> {
             _ => return None,
         };
         Some(Self { kind, program, options: options.to_vec() })
+    }
+
+    /// DSH would take bubblewrap's own refusal for a broken sandbox, and advise running without one.
+    pub fn check_size(&self, profile: &Profile) -> Result<(), String> {
+        let count = profile.rules.len();
+        let emptied = profile.rules.iter().filter(|(_, exposure)| *exposure == Exposure::EmptyFolder).count();
+        if self.kind != Kind::Bubblewrap || 3 * count + emptied <= MOST_MOUNT_ARGUMENTS {
+            return Ok(());
+        }
+        Err(format!(
+            "Running code here takes {count} mounts to mask the hidden files, more than bubblewrap can make. \
+             The user can list the folder that holds most of them in hiddenPaths, which takes one, or in programsMayRead."
+        ))
     }
 
     pub fn tightened(&self, profile: Profile, session: &Session) -> Tightened {

@@ -5,6 +5,7 @@ import net from 'node:net';
 import { after, before, test } from 'node:test';
 import { subagent, tool } from '../../support/calls.js';
 import { drive } from '../../support/drive.js';
+import { createProject } from '../../support/project.js';
 import { startWeb, waitFor } from '../../support/web.js';
 import { managed, OPEN_UNDER_THE_HOST, SLY_COMMANDS, SLY_ENV, slyProject } from './sly.js';
 
@@ -64,4 +65,16 @@ test('a persistent shell is confined for what it may run later, also across a ch
   const second = await session.turn(['echo "kept: $kept"', 'node sly.cjs']);
   assert.match(second.results[0], /kept: yes/);
   assert.deepEqual(managed(second.results[1]), ['workspace']);
+});
+
+test('thousands of hidden files in one folder are masked, and scattered ones are refused with the cause', async () => {
+  const keys = (name) => Object.fromEntries(Array.from({ length: 3500 }, (_, number) => [name(number), 'secret']));
+  const list = 'python3 -c "import os, sys; print(os.listdir(sys.stdin.read().strip()))" <<< pki';
+  const together = createProject({ files: { ...keys((number) => `pki/${number}.key`), 'pki/index.txt': '' } });
+  assert.deepEqual((await drive({ project: together, calls: [list] })).results, ["['index.txt']\n"]);
+
+  const scattered = createProject({ files: keys((number) => `pki/${number}/client.key`) });
+  const { results } = await drive({ project: scattered, calls: [list, 'ls -d pki'] });
+  assert.match(results[0], /takes 35\d\d mounts .* hiddenPaths/);
+  assert.equal(results[1], 'pki\n');
 });
