@@ -12,7 +12,7 @@ use crate::redact::{
 /// By the last word of a name: how many arguments come before the password, at least.
 const CALLS: [(&str, usize); 2] = [
     ("auth authenticate authentication authenticator credential credentials creds login", 1),
-    ("connect connection pdo", 2),
+    ("connect connection pdo mysqli", 2),
 ];
 /// These take a key after what it signs.
 const SIGNERS: &str = "jwt.sign jwt.verify jwt.encode jwt.decode";

@@ -30,7 +30,7 @@ enum Place {
 }
 
 /// Options, and the programs or subcommands that take a password with them.
-const OPTIONS: [(&[&str], &str, Place); 19] = [
+const OPTIONS: [(&[&str], &str, Place); 20] = [
     (&["-a"], "redis-cli redis-benchmark valkey-cli keydb-cli", Place::Value),
     (
         &["-p"],
@@ -53,6 +53,7 @@ const OPTIONS: [(&[&str], &str, Place); 19] = [
     (&["-c", "-A", "-X"], "snmpwalk snmpget snmpset snmpbulkwalk", Place::Value),
     (&["-k"], "enc nuget set-key-partition-list", Place::Value),
     (&["-pw"], "plink pscp psftp putty", Place::Value),
+    (&["-storepass", "-keypass", "-srcstorepass", "-deststorepass"], "keytool jarsigner", Place::Value),
     (&["-N"], "ssh-keygen", Place::Value),
     (&["-s"], "slappasswd", Place::Value),
     (&["--body"], "secret", Place::Value),

@@ -165,7 +165,7 @@ fn is_full_line(run: &[u8]) -> bool {
 fn is_last_line(text: &[u8], run: &Range<usize>, piece: &Range<usize>) -> bool {
     let line = &text[run.clone()];
     let rest = after(text, run.end, 200);
-    let is_mask = rest.starts_with(b"]");
+    let is_mask = rest.starts_with(b"]") || text[piece.end..].starts_with(b"[redacted:");
     let is_number =
         Alphabet::DIGIT.spells(line) || line.len() >= FULL_LINE && Alphabet::HEX.spells(line) || rest.starts_with(b":");
     if line.len() < 4 || is_mask || is_number || piece.end - run.end > 8 {

@@ -4,9 +4,11 @@ mod calls;
 mod commands;
 pub mod key_block;
 pub mod kinds;
+mod manifest;
 pub mod named;
 mod position;
 mod prefilter;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -35,6 +37,8 @@ pub fn survey(text: &[u8]) -> (Vec<Finding>, bool) {
         tokens_done: 0,
         cues_done: 0,
         keys_done: 0,
+        tables_done: 0,
+        manifests_done: 0,
     };
     prefilter::candidates(
         text,
@@ -57,6 +61,8 @@ struct Scan<'a> {
     tokens_done: usize,
     cues_done: usize,
     keys_done: usize,
+    tables_done: usize,
+    manifests_done: usize,
 }
 
 impl Scan<'_> {
@@ -96,6 +102,8 @@ impl Scan<'_> {
             }
             [b':', b'/', b'/', _] => position::in_url(text, at + "://".len()),
             b":\\/\\" if after(text, at + 4, 1) == b"/" => position::in_url(text, at + r":\/\/".len()),
+            [b'@', b'/', b'/', _] => position::before_oracle_address(text, at),
+            [0xe5, 0xaf, 0x86, _] => position::after_chinese_label(text, at),
             b"@tcp" | b"@uni" => position::in_go_dsn(text, at),
             b"d by" => position::in_sql_grant(text, at),
             b"sig=" | b"ure=" => position::in_signed_url(text, at + 3),
@@ -104,6 +112,7 @@ impl Scan<'_> {
             b"pdp " => position::in_oracle_command(text, at + 3),
             b"qctl" => commands::in_rabbitmqctl(text, at + 4),
             b"pass" if before(text, at, 2) == b"ch" => commands::in_chpasswd(text, at - 2),
+            b"sqli" if before(text, at, 2) == b"my" => self.call(at),
             b"conn" | b"logi" | b"pdo(" | b"jwt." => self.call(at),
             b"cook" => {
                 self.cues_done = position::in_cookies(text, at, &mut self.findings).unwrap_or(at);
@@ -116,9 +125,11 @@ impl Scan<'_> {
             }
             [b'k', b'e', b'y', _] | [b'p', b'w', ..] | [b'p', b's', b'k', _] => self.name(at),
             b"_pat" if !Alphabet::LETTER.has_at(text, at + 4) => self.name(at),
-            b"secr" | b"toke" | b"pass" | b"auth" | b"cred" | b"bear" | b"salt" | b"seed" | b"pepp" | b"mnem" => {
+            b"secr" => {
+                self.manifest(at);
                 self.name(at)
             }
+            b"toke" | b"pass" | b"auth" | b"cred" | b"bear" | b"salt" | b"seed" | b"pepp" | b"mnem" => self.name(at),
             _ => None,
         };
         if let Some(found) = found {
@@ -145,12 +156,24 @@ impl Scan<'_> {
         }
     }
 
+    fn manifest(&mut self, at: usize) {
+        let floor = self.manifests_done;
+        if at >= floor {
+            self.manifests_done = manifest::at_kind(self.text, at, floor, &mut self.findings).unwrap_or(floor);
+        }
+    }
+
     fn name(&mut self, at: usize) -> Option<Finding> {
         let name = named::name_around(self.text, at);
         if before(self.text, name.start, 10) == b"[redacted:" {
             return None;
         }
-        let placed = position::in_netrc(self.text, name.clone()).or_else(|| calls::after_name(self.text, &name));
+        if at >= self.tables_done {
+            self.tables_done = tables::at_heading(self.text, &name, &mut self.findings);
+        }
+        let placed = (position::in_netrc(self.text, name.clone()))
+            .or_else(|| calls::after_name(self.text, &name))
+            .or_else(|| position::in_sql_grant(self.text, name.end - 1));
         let count = self.findings.len();
         named::values_of(self.text, &name, &mut self.findings);
         self.cues_done = self.findings[count..].last().map_or(name.end, |found| found.range.end);

@@ -143,6 +143,30 @@ pub fn in_oracle_login(text: &[u8], start: usize, needs_database: bool) -> Optio
         .filter(|_| !word[..length].contains(&b'/') && !judge::is_address(&word[..length]))
 }
 
+/// The password in `user/password@//host/service`, where the `@` is at `at`.
+pub fn before_oracle_address(text: &[u8], at: usize) -> Option<Finding> {
+    let lead = before(text, at, 80);
+    let slash = lead.iter().rposition(|&byte| byte == b'/')?;
+    let user = at - lead.len() + slash - Alphabet::WORD.trailing(&lead[..slash]);
+    in_oracle_login(text, user, true).filter(|found| found.range.end + 1 >= at)
+}
+
+/// What follows the Chinese for a password or a key, which starts at `at`.
+pub fn after_chinese_label(text: &[u8], at: usize) -> Option<Finding> {
+    let signs = ["：", "是", "为", "“", ":", "=", " ", "|", "*", "`", "\"", "'"].map(str::as_bytes);
+    let (label, kind) = [("密码", "password"), ("密钥", "secret")]
+        .into_iter()
+        .find(|label| text[at..].starts_with(label.0.as_bytes()))?;
+    let mut start = at + label.len();
+    while let Some(sign) = signs.iter().find(|sign| start < at + 24 && text[start..].starts_with(sign)) {
+        start += sign.len();
+    }
+    let value = after(text, start, REACH);
+    let value = &value[..Alphabet::GRAPHIC.leading(value)];
+    let length = value.iter().rposition(|byte| !b".)*|".contains(byte))? + 1;
+    values::is_strong(&value[..length]).then(|| Finding::new(start..start + length, kind))
+}
+
 /// The login of `sqlplus` or another of Oracle's programs, whose name ends at `at`.
 pub fn in_oracle_command(text: &[u8], mut at: usize) -> Option<Finding> {
     for _ in 0..3 {

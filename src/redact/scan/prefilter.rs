@@ -22,15 +22,16 @@ const CUES: [&[&[u8]]; 16] = [
     &[b"jwt.", b"pdo(", b"pdp "],
     &[b"\"kty"],
     &[b"cred", b"seed", b"ure="],
-    &[b"_pat", b"salt", b"sqlp"],
+    &[b"_pat", b"salt", b"sqlp", b"sqli"],
     &[b"pw"],
     &[b"auth", b"qctl"],
     &[b"d by", b"oci:"],
     &[b"priv", b"logi", b"@uni"],
     &[b"pass", b"@tcp", b"pepp"],
     &[b"cook", b"sig=", b"mnem"],
-    &[b"toke"],
-    &[b"://", b":\\/\\"],
+    // With the starts of 密码 and 密钥.
+    &[b"toke", b"\xe5\xaf\x86\xe7", b"\xe5\xaf\x86\xe9"],
+    &[b"://", b"@//", b":\\/\\"],
 ];
 
 /// Blanks, quotes and the other bytes up to this one count as it, or a blank would pass for `p`.

@@ -370,6 +370,7 @@ fn redacting_twice_equals_once_and_keeps_the_lines() {
 fn a_mask_does_not_lengthen_a_key_block() {
     for text in [
         "Private-Lines: 4\"VVVVVVVVVVVVVVVV_Pzzz\ntsec----",
+        "Private-Lines: 4\"VVVVVVVVVvVV t-%A8me%[redacted:private-key]\n PASSWORD = Quince2044 ----",
         "Private-Lines: 2\nPASS=S----Dag\0zzzE",
         "Private-Lines: 4pass\t-------------=_aDthD\nfile----",
     ] {
@@ -395,4 +396,50 @@ fn a_mask_brings_nothing_new_to_light() {
         assert_ne!(once, text);
         assert_eq!(plain().redact(&once), once);
     }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_column_is_judged_by_its_heading() {
+    assert_masks(&[
+        "username,password\nbob,«Quince2044»\nann,«Medlar!2045»\n\nnotes,Damson2046\n",
+        "\u{feff}Access key ID,Secret access key\r\nbob,«{alnum:40}»\r\n",
+        "\"name\",\"token\",\"id\"\n\"Lee, A\",\"«{alnum:32}»\",\"{hex:32}\"\n",
+        " id | name | api_key \n----+------+--------\n  1 | O'Hara | «{alnum:32}»\n(1 row)\n",
+        "+----+----------+\n| id | password |\n+----+----------+\n|  1 | «Quince2044» |\n",
+        "     1\tname,password\n     2\tbob,«Quince2044»\n",
+        "INSERT INTO `users` (`made`, `api_token`) VALUES (NOW(), '«{alnum:32}»'),\n('a, (b', '«{alnum:32}»');",
+        "COPY users (id, password) FROM stdin;\n1\t«Quince2044»\n\\.\n",
+        "key,value\n{hex:32},1\n",
+        "id,password_hash\n1,{hex:40}\n",
+        "model,tokens\nsmall,1200000\n",
+        "import {\n  user, password,\n  sha256Digest, base64Encode,\n}",
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_kubernetes_secret_is_judged_by_what_it_decodes_to() {
+    use base64::{Engine, engine::general_purpose::STANDARD};
+    let [url, word, user, host] =
+        ["postgres://shop:x@db/shop", "Quince2044", "admin", "db1.shop.internal"].map(|text| STANDARD.encode(text));
+    assert_masks(&[
+        &format!("kind: Secret\nmetadata:\n  name: {word}\ndata:\n  url: «{url}»\n  user: {user}\n  host: {host}\n"),
+        &format!("data:\r\n  db: \"«{word}»\"\r\nkind: Secret\r\n---\r\nkind: ConfigMap\r\ndata:\r\n  db: {word}\r\n"),
+        &"{ \n \"data\": { \n  \"db\": \"«WORD»\"\n },\n \"kind\": \"Secret\"\n".replace("WORD", &word),
+    ]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn rarer_spellings_of_a_password_are_masked() {
+    assert_masks(&[
+        "数据库密码：«Quince2044»，请勿外传。",
+        "| 管理员密码 | `«Quince2044»` |",
+        "密钥是 «{alnum:32}»。",
+        "API_KEY：«{alnum:32}»。其余不变",
+        "密码：SHA256 加密，密码 base64 编码",
+        "password: ENV.fetch(\"DB_PASSWORD\") { \"«Quince2044»\" }",
+        "ALTER USER 'root'@'%' IDENTIFIED WITH caching_sha2_password BY '«Quince2044»';",
+        "keytool -list -storepass «quinces» -keypass «Medlar2045»",
+        "url=scott/«Quince2044»@//db:1521/shop",
+        "new mysqli(\"localhost\", \"root\", \"«Quince2044»\", \"shop\");",
+    ]);
 }

@@ -212,6 +212,9 @@ fn separator(text: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
         ([b':', b'\n' | b'\r', ..] | [b'\n' | b'\r', ..], _) if let Some(start) = first_item(text, at) => beside(start),
         ([b':', annotation @ ..], _) => assigned(1 + type_annotation(annotation)),
         ([b'%', b'3', b'D', ..], _) => assigned(3),
+        _ if rest.starts_with("：".as_bytes()) => assigned(3),
+        // Ruby's fallback for a variable.
+        ([b')', b' ', b'{', b' ', ..], _) if quote.is_some() => Some((Link::Assigned, quoted_from(at + 3)?)),
         ([b'>', ..], _) if before(text, name.start, 1) == b"<" || quote.is_some() => {
             Some((Link::Assigned, skip_space(text, at + 1)))
         }
@@ -334,6 +337,9 @@ fn value_length(rest: &[u8], quote: Option<u8>, is_nested: bool, form: Form) -> 
             (b'\\', _) => quote.is_none() || matches!(next(), Some(b'"' | b'\'' | b'\\' | b'n' | b'r')),
             (byte, Some(quote)) => byte == quote,
             (b' ' | b'"' | b'\'' | b'`', None) => true,
+            // Chinese punctuation.
+            (0xe3, None) => next() == Some(0x80),
+            (0xef, None) => next() == Some(0xbc),
             (b',' | b';' | b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'}', None) if form == Form::Bare => true,
             (b'&' | b',' | b';' | b'<' | b')', None) => ends_field(after(rest, at + 1, 32)),
             _ => false,
