@@ -6,10 +6,12 @@ const expression = { tag: 'tag:yaml.org,2002:js', resolve: (/** @type {string} *
 
 /** @param {string} file */
 export function readPatchFile(file) {
-  const text = fs.readFileSync(file, 'utf8').replace(/\r\n?/g, '\n');
+  const text = new TextDecoder().decode(fs.readFileSync(file)).replace(/\r\n?/g, '\n');
   try {
-    return parse(text, { customTags: [expression], merge: true });
+    return parse(text, { customTags: [expression], merge: true, logLevel: 'error' });
   } catch (error) {
-    throw new Error(`${file}: ${/** @type {Error} */ (error).message.trimEnd()}`);
+    // The rest of the message quotes the file, which may hold an API key.
+    const [cause] = /** @type {Error} */ (error).message.split(/:?\n/);
+    throw new Error(`${file}: ${cause.replace(/\p{Cc}/gu, ' ')}`);
   }
 }

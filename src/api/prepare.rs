@@ -32,7 +32,7 @@ impl Guard {
         verdict.reason = redactor.redact(&verdict.reason).into_owned();
         let mut entry = Entry::of(&request.call, &verdict, request.session.as_deref(), request.turn, redactor);
         if [Rule::GitGuard, Rule::GitGuardStrict].iter().any(|rule| rule.id() == verdict.rule) {
-            entry = entry.of_git(git_subcommand(&effects, &verdict));
+            entry = entry.of_git(git_subcommand(&effects, &verdict).map(|name| redactor.redact(name)).as_deref());
         }
 
         let runs = verdict.decision == Decision::Allow;

@@ -86,6 +86,13 @@ impl Entry {
         Self { git: subcommand.map(|name| clip(name, 64).into()), ..self }
     }
 
+    pub fn mask(&mut self, redactor: &Redactor) {
+        redactor.redact_json(&mut self.args);
+        for text in self.target_paths.iter_mut().chain([&mut self.reason]) {
+            *text = redactor.redact(text).into_owned();
+        }
+    }
+
     pub fn is_denied(&self) -> bool {
         matches!(self.decision.as_str(), "deny" | "block")
     }

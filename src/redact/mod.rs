@@ -66,6 +66,12 @@ impl Redactor {
         known::secrets_of_variable(name, value).iter().for_each(|secret| self.known.learn(secret));
     }
 
+    /// Learns what the hidden file at `path` once held.
+    pub fn learn_file(&mut self, path: &str, bytes: &[u8]) {
+        let secrets = known::decoded(bytes).map(|text| known::secrets_of_file(path, &text));
+        secrets.iter().flatten().for_each(|secret| self.known.learn(secret));
+    }
+
     /// Takes a value that another instance had learnt.
     pub fn recall(&mut self, value: &str) {
         self.known.learn(value);

@@ -19,12 +19,16 @@ pub struct Store {
 }
 
 impl Store {
+    pub fn exists(folder: &Folder) -> bool {
+        folder.stat(journal::NAME).is_ok()
+    }
+
     /// Opens the store, or creates it.
     pub fn open(folder: &Folder, scope: &Scope, _: &Lock) -> Result<Self> {
         let git = Git::new(folder, scope);
         git.wait_for_orphan()?;
         folder.machine.set_mode(folder.dir.as_bytes(), 0o700)?;
-        if folder.stat(journal::NAME).is_err() {
+        if !Self::exists(folder) {
             if Objects::exist(folder) {
                 return Err(folder.damaged("its journal is missing"));
             }

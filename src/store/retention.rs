@@ -47,7 +47,7 @@ impl<'a> Retention<'a> {
     /// Drops what has expired, and rewrites the journal without it.
     pub fn expire(&self, store: &mut Store) -> Result<()> {
         store.recall(0)?;
-        let Worth { pinned, intermediate } = self.assess(store);
+        let Worth { pinned, intermediate, .. } = self.assess(store);
         let kept = intermediate.iter().map(|(blob, _)| blob.id).chain(pinned).collect();
         self.keep_only(store, &kept)
     }
@@ -56,7 +56,16 @@ impl<'a> Retention<'a> {
     /// would not make room for `least`, it drops nothing and says so.
     pub fn make_room(&self, store: &mut Store, wanted: u64, least: u64) -> Result<bool> {
         store.recall(0)?;
-        let Worth { pinned: mut kept, intermediate } = self.assess(store);
+        let Worth { pinned: mut kept, intermediate, by_hand } = self.assess(store);
+        if kept.len() >= store.objects.count() {
+            return Ok(false);
+        }
+        let ignored =
+            store.git.ignored(&self.scope.protected, &intermediate.iter().map(|(_, path)| *path).collect())?;
+        // An ignored file that keeps changing between calls is a server's, and would fill the store.
+        let (by_hand_ignored, by_hand): (Vec<_>, Vec<_>) =
+            by_hand.into_iter().partition(|(_, path)| ignored.contains(*path));
+        kept.extend(by_hand.iter().map(|(blob, _)| blob.id));
         // Blobs are compressed on the disk, so their sizes are scaled by the store's own ratio.
         let ratio =
             store.objects.bytes() as f64 / store.objects.blobs().map(|blob| blob.size).sum::<u64>().max(1) as f64;
@@ -66,11 +75,9 @@ impl<'a> Retention<'a> {
             return Ok(false);
         }
         let goal = (budget(self.scope) / 4 * 3).saturating_sub(wanted);
-        let ignored =
-            store.git.ignored(&self.scope.protected, &intermediate.iter().map(|(_, path)| *path).collect())?;
         let (of_ignored, others): (Vec<(Blob, &[u8])>, Vec<_>) =
             intermediate.into_iter().rev().partition(|(_, path)| ignored.contains(*path));
-        for (blob, _) in others.into_iter().chain(of_ignored) {
+        for (blob, _) in by_hand_ignored.into_iter().rev().chain(others).chain(of_ignored) {
             if used + on_disk(blob) <= goal && kept.insert(blob.id) {
                 used += on_disk(blob);
             }
@@ -108,7 +115,14 @@ impl<'a> Retention<'a> {
         let newest_undo = store.history.operations.iter().rfind(|operation| operation.kind == Kind::Undo);
         let mut seen_in_session = FxHashSet::default();
         let mut checkpoints_before: FxHashMap<&[u8], usize> = FxHashMap::default();
+        let mut left_by_calls = FxHashMap::default();
         for (operation, change) in self.kept_changes(store) {
+            if operation.kind != Kind::Outside
+                && left_by_calls.insert(&change.path, &change.after).is_some_and(|left| *left != change.before)
+            {
+                let held = change.before.blob().filter(|blob| store.objects.holds(*blob));
+                worth.by_hand.extend(held.map(|blob| (blob, &*change.path)));
+            }
             // What was there before the first call of a session, or after a checkpoint, is what those go back to.
             let passed = checkpoints.partition_point(|&checkpoint| checkpoint < operation.id);
             let is_start = operation.kind != Kind::Outside
@@ -188,4 +202,6 @@ struct Worth<'a> {
     pinned: FxHashSet<BlobId>,
     /// Every version that a kept change names, with its path, oldest first.
     intermediate: Vec<(Blob, &'a [u8])>,
+    /// Those that were made between two calls and replaced by the second, so that no other copy may be left.
+    by_hand: Vec<(Blob, &'a [u8])>,
 }

@@ -9,8 +9,8 @@ use crate::{
     ports::machine::{Machine, MachineFiles},
     settings::Scope,
     store::{
-        Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Result, Store, path,
-        pulse,
+        Blob, Ending, ErrorKind, Folder, Gap, Kind, Label, Lock, Operation, OperationId, Reach, Record, Result, Store,
+        path, pulse,
     },
 };
 
@@ -34,6 +34,8 @@ pub struct Checkpoints {
     /// Operations that have ended but could not be recorded so, as on a full disk.
     unfinished: Vec<(OperationId, Ending)>,
     next_expiry_ms: u64,
+    /// A new store numbers its operations on from this.
+    last_of_earlier_store: OperationId,
 }
 
 impl Checkpoints {
@@ -52,7 +54,13 @@ impl Checkpoints {
             running,
             unfinished,
             next_expiry_ms: 0,
+            last_of_earlier_store: 0,
         }
+    }
+
+    /// Logs and reports outlive a store, as when the workspace is moved. Their numbers must not come to mean new work.
+    pub fn numbered_after(self, last: impl FnOnce() -> OperationId) -> Self {
+        Self { last_of_earlier_store: if Store::exists(&self.folder) { 0 } else { last() }, ..self }
     }
 
     /// Starts the first capture. It pauses when another job waits, and `tidy` goes on with it.
@@ -124,6 +132,11 @@ impl Checkpoints {
             let fetched = keep.store.fetch(blobs)?;
             blobs.iter().map(|blob| fetched.bytes(*blob)).collect()
         })
+    }
+
+    /// What hidden files have held before or after a change, the newest first.
+    pub fn hidden_versions(&mut self) -> Result<Vec<(String, Blob)>> {
+        self.with(&mut |keep| keep.hidden_versions())
     }
 
     /// Reads back all that undoing these operations needs, and lists what is not there.
@@ -213,6 +226,9 @@ impl Checkpoints {
     fn settled_store(&mut self, lock: &Lock) -> Result<Store> {
         let resumed = self.store.take().map(|store| store.resume(lock)).transpose()?.flatten();
         let mut store = resumed.map_or_else(|| Store::open(&self.folder, &self.scope, lock), Ok)?;
+        if store.history.last_operation == 0 && self.last_of_earlier_store > 0 {
+            store.commit(vec![Record::Counters { operation: self.last_of_earlier_store, serial: 0 }])?;
+        }
         let mut keep =
             Keep { store: &mut store, scope: &self.scope, hidden: &self.hidden, machine: &*self.folder.machine };
         while let Some((operation, ending)) = self.unfinished.first() {

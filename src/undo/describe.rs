@@ -8,7 +8,7 @@ use super::{
     revert::{NOTHING_TO_UNDO, git_dir_of, why_lost},
     scan::Pace,
 };
-use crate::store::{Change, Error, Operation, OperationId, Result, State, path, retention};
+use crate::store::{Blob, Change, Error, Operation, OperationId, Result, State, path, retention};
 
 impl Keep<'_> {
     pub fn log(&mut self, filter: &Filter) -> Result<Vec<Logged>> {
@@ -98,6 +98,19 @@ impl Keep<'_> {
             })
         };
         changes.chunk_by(|one, other| one.path == other.path).filter_map(net).collect()
+    }
+
+    pub fn hidden_versions(&mut self) -> Result<Vec<(String, Blob)>> {
+        self.store.recall(0)?;
+        let (mut versions, mut seen) = (Vec::new(), FxHashSet::default());
+        for change in self.store.history.changes.iter().rev() {
+            let path = path::text(&change.path);
+            if self.hidden.covers_file(&path) {
+                let blobs = [&change.after, &change.before].into_iter().filter_map(State::blob);
+                versions.extend(blobs.filter(|blob| seen.insert(blob.id)).map(|blob| (path.clone(), blob)));
+            }
+        }
+        Ok(versions)
     }
 
     pub fn verify(&mut self, operations: &[OperationId]) -> Result<Vec<Problem>> {

@@ -19,6 +19,7 @@ mod survey;
 pub use checkpoints::Checkpoints;
 pub use plan::{Plan, Save};
 pub use request::{Changed, Filter, Health, Logged, Options, Outcome, Problem, Restored, Selector, Survey};
+pub use scan::looks_like_cache;
 
 pub use crate::store::{Blob, Ending, Error, ErrorKind, Kind, Label, OperationId, Result, State};
 

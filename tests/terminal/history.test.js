@@ -118,3 +118,40 @@ test('a slow reader gets everything, and a closed pipe ends it quietly', async (
   const { exitCode, stdout, stderr } = await inShell(scene, script);
   assert.deepEqual([exitCode, stdout, stderr], [0, 'created  numbers\n+100000\n', '']);
 });
+
+test('diff masks what a hidden file once held, in any encoding', async (t) => {
+  const [old, wide] = ['Quince-orchard-2044', 'Medlar-orchard-2045'];
+  const scene = openScene(t, {
+    files: {
+      'svc/.env': `DB_PASSWORD=${old}\n`,
+      'svc/.env.local': Buffer.from(`\ufeffDB_PASSWORD=${wide}\r\n`, 'utf16le'),
+      'svc/db.js': '',
+    },
+  });
+  await scene.bash(`echo 'open("${old}"); open("${wide}")' >svc/db.js`);
+  await scene.bash('rm -r svc');
+  const { stdout } = await terminal(scene, ['diff', '1']);
+  assert.match(stdout, /^\+open\("\[redacted:known-value\]"\); open\("\[redacted:known-value\]"\)$/m);
+});
+
+test("a report and an older guard's denials show no token", async (t) => {
+  const token = githubToken;
+  const denial = { tool: 'bash', args: { command: `git push https://${token}@example.invalid` }, decision: 'deny' };
+  const scene = openScene(t, { files: { '.tm-guard/audit.jsonl': `${JSON.stringify(denial)}\n`, name: token } });
+  await scene.bash('cp name "data?token=$(cat name)"');
+  await scene.endTurn();
+  const report = (await inShell(scene, 'cat .tm-guard/reports/*')).stdout;
+  assert.match(report, /data\?token=\[redacted:/);
+  assert.match((await terminal(scene, ['log'])).stdout, /git push https:..\[redacted:github-token\]/);
+});
+
+test("a moved workspace's old numbers do not come to mean new work", async (t) => {
+  const before = openScene(t, { files });
+  await before.bash('rm b.txt');
+  await before.endTurn();
+  const after = openScene(t, { files: { '.tm-guard/audit.jsonl': before.read('.tm-guard/audit.jsonl') } });
+  await after.bash('touch new');
+  assert.equal((await terminal(after, ['undo', '1'])).exitCode, 1);
+  assert.equal(after.exists('new'), true);
+  assert.equal((await terminal(after, ['undo', '2'])).exitCode, 0);
+});

@@ -18,7 +18,12 @@ const profile = (name, rows) => ({ [`.dsh/profiles/${name}/cordis.patch.yml`]: r
 
 test('migrate prints one row, however the file was saved', async () => {
   const config = { protectedPaths: ['/srv/my project'], denyNetwork: false, hiddenPaths: ['~/private'] };
-  for (const rows of [OLD_ROWS, OLD_ROWS.replaceAll('\n', '\r'), `\ufeff${OLD_ROWS.replaceAll('\n', '\r\n\r\n')}`]) {
+  for (const rows of [
+    OLD_ROWS,
+    OLD_ROWS.replaceAll('\n', '\r'),
+    OLD_ROWS.replace(/.*\n/, '\ufeff'),
+    `\ufeff${OLD_ROWS.replaceAll('\n', '\r\n\r\n')}`,
+  ]) {
     const { stdout } = await terminal(createProject({ home: profile('web', rows) }), ['migrate']);
     assert.deepEqual(parse(stdout), [{ id: 'undo-guard', config }]);
   }
@@ -80,4 +85,12 @@ test('doctor fails, with the way to install it, where git is missing', {
   assert.equal(exitCode, 1);
   assert.match(stdout, /git is missing, so nothing can be saved: .* git$/m);
   assert.match(stdout, /every write is denied/);
+});
+
+test('doctor leaves caches out of the first save, and reads a makefile by its rules', async () => {
+  const makefile = 'build := out\ntest check: all\n\t@echo lint: done\nall:\n';
+  const cache = { 'target/CACHEDIR.TAG': 'Signature: 8a477f597d28d172789f06886806bc55', 'target/big': 'x' };
+  const project = createProject({ files: { GNUmakefile: makefile, ...cache } });
+  const { firstSave, scripts } = JSON.parse((await terminal(project, ['doctor', '--json'])).stdout);
+  assert.deepEqual([firstSave.files, scripts.map(({ command }) => command)], [1, ['make test', 'make check']]);
 });

@@ -16,7 +16,7 @@ mod tests;
 pub(super) use finding::command_line;
 pub use finding::{Commands, Context, Finding, Found, RUNTIME_VALUE, Target};
 pub use just::just;
-pub use make::make;
+pub use make::{MAKEFILE_NAMES, make};
 pub use package::{Members, package_script};
 pub use script::path_literals;
 

@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::{Keeper, Selection};
 use crate::{
     paths,
-    ports::MemoryFiles,
     record::text::size,
     redact::Redactor,
     undo::{
@@ -50,37 +49,37 @@ impl Keeper {
             self.checkpoints.changes(&selector)?.into_iter().partition(|change| change.in_git);
         drop_implied_folders(&mut changes);
 
-        let mut room = MOST_BYTES;
-        let (hidden, shown): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.hidden);
-        let states = hidden.iter().chain(&shown).flat_map(|change| [&change.before, &change.after]);
-        let fits =
-            |blob: &Blob| blob.size <= LARGEST_FILE && room.checked_sub(blob.size).map(|left| room = left).is_some();
-        let blobs: Vec<Blob> = states.filter_map(State::blob).filter(fits).collect();
-        let contents = blobs.iter().map(|blob| blob.id.0).zip(self.checkpoints.contents(&blobs)?).collect();
-
-        let reader = Reader { redactor: self.informed_redactor(&hidden, &contents), contents };
+        let states = changes.iter().filter(|change| !change.hidden).flat_map(|change| [&change.before, &change.after]);
+        let contents = self.fetch(states.filter_map(State::blob))?;
+        let reader = Reader { redactor: self.informed_redactor()?, contents };
         Ok(Diff {
             files: changes.iter().map(|change| reader.compare(change, selection.stat)).collect(),
             in_git: in_git.len(),
         })
     }
 
-    /// One that knows the hidden files' values as they are now, and as they were before the changes.
-    fn informed_redactor(&self, hidden: &[&Changed], contents: &Contents) -> Redactor {
-        let (mut present, mut past) = (Redactor::new(self.scope()), Redactor::new(self.scope()));
-        let old_files = MemoryFiles::default();
-        for change in hidden {
-            if let Some(Some(bytes)) = change.before.blob().and_then(|blob| contents.get(&blob.id.0)) {
-                let path = self.scope().absolute(&change.path);
-                old_files.file(&path, &String::from_utf8_lossy(bytes));
-                past.watch(&path);
+    /// The contents of as many as fit, in the order given.
+    fn fetch(&mut self, blobs: impl Iterator<Item = Blob>) -> Result<Contents, String> {
+        let mut room = MOST_BYTES;
+        let fits =
+            |blob: &Blob| blob.size <= LARGEST_FILE && room.checked_sub(blob.size).map(|left| room = left).is_some();
+        let blobs: Vec<Blob> = blobs.filter(fits).collect();
+        Ok(blobs.iter().map(|blob| blob.id.0).zip(self.checkpoints.contents(&blobs)?).collect())
+    }
+
+    /// One that knows the hidden files' values as they are now, and as they have ever been.
+    fn informed_redactor(&mut self) -> Result<Redactor, String> {
+        let mut redactor = Redactor::new(self.scope());
+        self.checkpoints.survey().hidden_files.iter().for_each(|path| redactor.watch(path));
+        redactor.refresh(self.files());
+        let versions = self.checkpoints.hidden_versions()?;
+        let contents = self.fetch(versions.iter().map(|(_, blob)| *blob))?;
+        for (path, blob) in &versions {
+            if let Some(Some(bytes)) = contents.get(&blob.id.0) {
+                redactor.learn_file(path, bytes);
             }
         }
-        past.refresh(&old_files);
-        past.known_values().iter().for_each(|value| present.recall(value));
-        self.checkpoints.survey().hidden_files.iter().for_each(|path| present.watch(path));
-        present.refresh(self.files());
-        present
+        Ok(redactor)
     }
 }
 

@@ -42,9 +42,13 @@ impl Keeper {
     pub(in crate::api) fn log(&mut self, selection: &Selection) -> Result<Log, String> {
         selection.validate()?;
         let (session, limit) = (self.whole_session_id(selection.session.as_deref())?, selection.log_length());
-        let denials = self
+        let mut denials = self
             .audit
             .recent(limit, &|entry| entry.is_denied() && (session.is_none() || entry.session_id == session))?;
+        // dsh-tm-guard masked nothing.
+        for entry in denials.iter_mut().filter(|entry| entry.v == 0) {
+            entry.mask(self.guard.filter.redactor(&*self.guard.files));
+        }
         // So that what a person or a background job has changed since the last call is listed too.
         _ = self.checkpoints.refresh();
         let operations = self.checkpoints.log(&Filter { session, limit: Some(limit), ..Filter::default() })?;

@@ -48,10 +48,12 @@ impl Keeper {
     pub fn new(setup: Setup, machine: Rc<dyn Machine>) -> Result<Self, String> {
         let guard = Guard::new(setup, Box::new(SharedFiles(machine.clone())))
             .map_err(|errors| SettingsError::summary(&errors))?;
+        let audit = AuditLog::new(machine.clone(), &guard.scope);
+        let checkpoints = Checkpoints::new(machine.clone(), guard.scope.clone());
         Ok(Self {
-            checkpoints: Checkpoints::new(machine.clone(), guard.scope.clone()),
+            checkpoints: checkpoints.numbered_after(|| audit.last_operation_in_copy()),
             time_machine: TimeMachine::find(machine.clone(), &guard.scope),
-            audit: AuditLog::new(machine.clone(), &guard.scope),
+            audit,
             stamps: Vec::new(),
             announced: false,
             unrecorded: None,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Keeper;
 use crate::{
     policy::Proven,
+    ports::FileKind,
     record::{
         FOLDER_NAME, Tally,
         last_run::LastRun,
@@ -103,7 +104,9 @@ impl Keeper {
         let has_net = store_works || stands_in && time_machine.is_some_and(|health| health.covers);
         let cannot_back_up =
             settings.blocking_backup_before_write && time_machine.is_none_or(|health| health.destinations.is_empty());
+        let is_folder = self.files().kind(&self.scope().workspace) == Some(FileKind::Dir);
         let warnings = [
+            (!is_folder, "The workspace is missing, or is not a folder."),
             (!settings.gate, "The gate is off: only hidden paths, redaction and the git guard apply."),
             (!has_net && self.fails_closed(), "No safety net works, so every write is denied."),
             (!has_net && !self.fails_closed(), "No safety net works, so writes run unsaved and cannot be undone."),

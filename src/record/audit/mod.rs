@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Entry,
+    Entry, FOLDER_NAME,
     entry::FORMAT_VERSION,
     lines::{Lines, write_whole},
 };
@@ -77,8 +77,11 @@ impl AuditLog {
         if self.append_to_pair(&line) {
             return Ok(());
         }
-        if self.pair.is_none() && self.lines().size() == 0 {
-            _ = self.adopt_copy();
+        if self.lines().size() == 0 {
+            _ = self.machine.remove_file(self.tally_path().as_bytes());
+            if self.pair.is_none() {
+                _ = self.adopt_copy();
+            }
         }
         if self.lines().append(&line).is_err() {
             return Ok(Lines { machine: &*self.machine, path: &self.copy_path()? }.append(&line)?);
@@ -108,7 +111,7 @@ impl AuditLog {
 
     /// The counts are kept beside the log, so that each line is read only once.
     pub fn tally(&self) -> Tally {
-        let file = format!("{}.tally", self.path);
+        let file = self.tally_path();
         let kept = MachineFiles(&*self.machine).read_text(&file, 1024).and_then(|kept| Tally::read(&kept));
         let kept = kept.filter(|kept| kept.bytes <= self.lines().size()).unwrap_or_default();
         let mut tally = kept.clone();
@@ -123,6 +126,21 @@ impl AuditLog {
             _ = write_whole(&*self.machine, &file, &json!([tally.bytes, tally.decisions, tally.denied, tally.writes]));
         }
         tally
+    }
+
+    /// The last operation named in the workspace's copy, which may be of another store.
+    pub fn last_operation_in_copy(&self) -> u64 {
+        let (path, mut last) = (format!("{}/{FOLDER_NAME}/{FILE_NAME}", self.workspace), 0);
+        Lines { machine: &*self.machine, path: &path }.backwards(SEARCHED_BYTES, &mut |line| {
+            let entry = serde_json::from_str::<Entry>(line).ok().filter(|entry| entry.v > 0);
+            last = entry.and_then(|entry| entry.operation()).filter(|&id| id <= u32::MAX.into()).unwrap_or(0);
+            last == 0
+        });
+        last
+    }
+
+    fn tally_path(&self) -> String {
+        format!("{}.tally", self.path)
     }
 
     fn lines(&self) -> Lines<'_> {

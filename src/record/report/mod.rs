@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     ports::machine::Machine,
+    redact::Redactor,
     settings::Scope,
     undo::{self, Changed, Checkpoints, ErrorKind, Filter, Kind, Logged, Selector},
 };
@@ -105,7 +106,9 @@ impl<'a> Report<'a> {
             )
         };
         let denials: Vec<String> = self.calls().filter(|entry| entry.is_denied()).map(denial).collect();
-        let changes = self.what_changed();
+        // A download may be named after its address, token and all.
+        let redactor = Redactor::new(self.scope);
+        let changes: Vec<_> = self.what_changed().iter().map(|line| redactor.redact(line).into_owned()).collect();
         let session =
             self.selector.session.as_deref().map_or(String::new(), |id| format!(" of session {}", code_span(id)));
         let mut text = format!(

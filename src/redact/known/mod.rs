@@ -10,4 +10,4 @@ mod watch;
 
 pub use extract::{assigns_generated, is_credential_variable, secrets_of_file, secrets_of_variable};
 pub use values::KnownValues;
-pub use watch::{Effort, Watch, text_of};
+pub use watch::{Effort, Watch, decoded, text_of};

@@ -185,16 +185,19 @@ fn has_changed(stamp: &mut Option<Stat>, now: Option<Stat>, effort: Effort, newe
     })
 }
 
-/// Nothing for a binary file. PowerShell writes UTF-16.
 pub fn text_of(path: &str, files: &dyn Files) -> Option<String> {
-    let bytes = files.read(path, LONGEST_FILE)?;
+    decoded(&files.read(path, LONGEST_FILE)?)
+}
+
+/// Nothing for a binary file. PowerShell writes UTF-16.
+pub fn decoded(bytes: &[u8]) -> Option<String> {
     let wide = |unit: fn([u8; 2]) -> u16| {
         char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).flatten().collect::<String>()
     };
     let text = match *bytes {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => wide(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => wide(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
     };
     (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').into())
 }

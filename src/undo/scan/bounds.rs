@@ -23,6 +23,18 @@ pub fn is_dependency_folder(name: &[u8]) -> bool {
     matches!(name, b"node_modules" | b"site-packages")
 }
 
+/// Whether a folder is disposable by default, unless it holds tracked files or was saved before.
+pub fn looks_like_cache(dir: &str, scope: &Scope, files: &dyn Files) -> bool {
+    let is_tagged = || {
+        !NEVER_CACHES.contains(&paths::name(dir))
+            && files.read(&format!("{dir}/CACHEDIR.TAG"), CACHE_TAG.len()).as_deref() == Some(CACHE_TAG)
+            && files.stat(&format!("{dir}/pyvenv.cfg")).is_none()
+    };
+    scope.settings.disposable_paths.is_none()
+        && scope.protected_root(dir).is_some_and(|root| root.len() < dir.len())
+        && (dir.ends_with("/__pycache__") || dir.ends_with("/node_modules/.cache") || is_tagged())
+}
+
 pub struct Bounds<'a> {
     scope: &'a Scope,
     store: &'a Store,
@@ -52,15 +64,7 @@ impl<'a> Bounds<'a> {
     pub fn is_cache(&self, dir: &[u8], was_cache: bool) -> bool {
         let Ok(dir) = str::from_utf8(dir) else { return false };
         let files = MachineFiles(&*self.store.folder.machine);
-        let is_tagged = || {
-            !NEVER_CACHES.contains(&paths::name(dir))
-                && files.read(&format!("{dir}/CACHEDIR.TAG"), CACHE_TAG.len()).as_deref() == Some(CACHE_TAG)
-                && files.stat(&format!("{dir}/pyvenv.cfg")).is_none()
-        };
-        self.scope.settings.disposable_paths.is_none()
-            && self.scope.protected_root(dir).is_some_and(|root| root.len() < dir.len())
-            && (dir.ends_with("/__pycache__") || dir.ends_with("/node_modules/.cache") || is_tagged())
-            && (was_cache || !self.may_hold_tracked_files(dir, &files))
+        looks_like_cache(dir, self.scope, &files) && (was_cache || !self.may_hold_tracked_files(dir, &files))
     }
 
     fn may_hold_tracked_files(&self, dir: &str, files: &dyn Files) -> bool {

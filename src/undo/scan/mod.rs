@@ -7,7 +7,7 @@ mod save;
 mod walk;
 
 pub use authors::{Finishing, TICK_MS};
-pub use bounds::is_dependency_folder;
+pub use bounds::{is_dependency_folder, looks_like_cache};
 pub use region::{Claim, Region};
 
 use crate::{

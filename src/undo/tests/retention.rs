@@ -64,6 +64,17 @@ fn over_budget_the_start_of_a_session_and_named_checkpoints_stay() {
 }
 
 #[test]
+fn over_budget_a_persons_edit_that_a_call_replaced_stays() {
+    let mut bench = Bench::with(json!({ "storeBudgetMb": 2 }), "echo start > notes");
+    bench.code("echo agent > notes");
+    bench.sh(&noise("notes", 300));
+    let removal = bench.code("rm notes");
+    let scratch: Vec<_> = (0..12).map(|_| bench.code(&noise("data", 300))).collect();
+    assert_eq!(paths(&bench.checkpoints.verify(&scratch).unwrap()), ["data"]);
+    assert_eq!(bench.checkpoints.verify(&[removal]).unwrap(), []);
+}
+
+#[test]
 fn versions_of_ignored_files_go_before_the_others() {
     let mut bench = Bench::with(json!({ "storeBudgetMb": 3 }), "echo '*.bin' > .gitignore");
     let edits: Vec<_> = (0..4).map(|_| bench.code(&noise("source", 100))).collect();

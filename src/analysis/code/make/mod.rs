@@ -11,7 +11,7 @@ use super::{
 };
 use crate::paths;
 
-const USUAL_NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+pub const MAKEFILE_NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 const FLAGS_WITH_VALUE: [&str; 8] = ["-C", "--directory", "-f", "--file", "--makefile", "-I", "-o", "-W"];
 const MOST_TARGETS: usize = 2000;
 const MOST_PATTERNS: usize = 64;
@@ -67,7 +67,7 @@ pub fn make(args: &[Arg], context: &Context) -> Vec<Finding> {
     let Some(dir) = dir.filter(|dir| !dir.contains(HOLE)) else { return Vec::new() };
     let mut makefile = Makefile::new(dir, &request, context);
     let exists = |name: &&str| context.files.kind(&paths::join(&makefile.dir, name)).is_some();
-    let usual = USUAL_NAMES.into_iter().find(exists).filter(|_| request.files.is_empty());
+    let usual = MAKEFILE_NAMES.into_iter().find(exists).filter(|_| request.files.is_empty());
     for name in request.files.iter().map(String::as_str).chain(usual) {
         makefile.read(name);
     }

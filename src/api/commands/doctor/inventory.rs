@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{api::keeper::Keeper, paths, ports::FileKind, record::FOLDER_NAME};
+use crate::{api::keeper::Keeper, paths, ports::FileKind, record::FOLDER_NAME, undo::looks_like_cache};
 
 #[derive(Default, Serialize)]
 pub struct Inventory {
@@ -26,6 +26,8 @@ pub fn take(keeper: &Keeper) -> Inventory {
             let is_hidden = !is_unlisted && keeper.guard.hidden.covers(&path, files);
             inventory.hidden.extend(is_hidden.then(|| scope.display(&path)));
             match meta.kind {
+                _ if scope.disposable.names(&path) => {}
+                FileKind::Dir if looks_like_cache(&path, scope, files) => {}
                 FileKind::Dir if name == FOLDER_NAME || path == scope.store_dir => {}
                 FileKind::Dir => {
                     pending.push((path, is_unlisted || is_hidden || matches!(&*name, ".git" | "node_modules")))

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{paths, ports::Files, record::text::shell_word};
+use crate::{analysis::code::MAKEFILE_NAMES, paths, ports::Files, record::text::shell_word};
 
 const TASKS: [&str; 5] = ["test", "check", "lint", "typecheck", "build"];
 
@@ -40,10 +40,13 @@ pub fn commands(workspace: &str, files: &dyn Files) -> Vec<String> {
         })
         .collect();
 
-    let makefile = read("Makefile");
-    let targets = TASKS.iter().filter(|task| {
-        makefile.lines().any(|line| line.split_once(':').is_some_and(|(target, _)| target.trim_end() == **task))
+    let makefile = MAKEFILE_NAMES.into_iter().map(read).find(|text| !text.is_empty()).unwrap_or_default();
+    let rules = makefile.lines().filter_map(|line| line.split_once(':'));
+    let rules = rules.filter(|(names, rest)| {
+        !names.starts_with('\t') && !names.contains(['=', '#']) && !rest.trim_start_matches(':').starts_with('=')
     });
+    let defined: Vec<&str> = rules.flat_map(|(names, _)| names.split_whitespace()).collect();
+    let targets = TASKS.iter().filter(|task| defined.contains(task));
     commands.extend(targets.map(|task| format!("make {task}")));
     commands.extend(TOOL_CHAINS.iter().filter_map(|markers| first_present(markers)).map(String::from));
     commands

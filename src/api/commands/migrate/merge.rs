@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::yaml::{expression, source};
 use crate::{
     record::{as_value, predecessors::Predecessor},
     settings::Settings,
@@ -17,9 +18,10 @@ pub struct Merged {
 
 /// A row once all layers are applied. `plugin` is `None` for our own.
 struct Row {
+    id: Value,
     plugin: Option<Predecessor>,
     config: Config,
-    disabled: bool,
+    disabled: Value,
 }
 
 /// `None` if no row belongs to an older plugin.
@@ -28,9 +30,15 @@ pub fn merge(documents: &[Value]) -> Option<Merged> {
     rows.iter().find(|row| row.plugin.is_some())?;
     let own = rows.iter().find(|row| row.plugin.is_none()).map(|row| row.config.clone());
     let mut merger = Merger { config: own.unwrap_or_default(), notes: Vec::new() };
-    for Row { plugin, config, disabled } in &rows {
+    for Row { plugin, config, disabled, .. } in &rows {
+        if let Some(plugin) = plugin.filter(|_| expression(disabled).is_some()) {
+            merger.notes.push(format!(
+                "The row for {} is taken as enabled, whatever its `disabled` works out to.",
+                plugin.package()
+            ));
+        }
         match plugin {
-            Some(plugin) if *disabled => {
+            Some(plugin) if *disabled == true => {
                 merger.notes.push(format!("Left out: the disabled row for {}.", plugin.package()))
             }
             Some(plugin) => merger.adopt(*plugin, config.clone()),
@@ -51,14 +59,19 @@ fn effective_rows(documents: &[Value]) -> Vec<Row> {
     let patches = documents.iter().filter_map(Value::as_array).flatten();
     for patch in patches.flat_map(|patch| patch["insert"].as_array().map_or(std::slice::from_ref(patch), Vec::as_slice))
     {
-        let plugin = ["name", "id"].into_iter().find_map(|key| Predecessor::named(patch[key].as_str()?));
-        if plugin.is_none() && patch["id"] != "undo-guard" {
-            continue;
-        }
-        let earlier = rows.iter().position(|row| row.plugin == plugin).map(|index| rows.remove(index));
-        let Row { config, disabled, .. } = earlier.unwrap_or(Row { plugin, config: Config::new(), disabled: false });
-        let config = patch["config"].as_object().cloned().unwrap_or(config);
-        rows.push(Row { plugin, config, disabled: patch["disabled"].as_bool().unwrap_or(disabled) });
+        let id = patch["id"].clone();
+        let named = ["name", "id"].into_iter().find_map(|key| Predecessor::named(patch[key].as_str()?));
+        let is_known = named.is_some() || id == "undo-guard";
+        let earlier =
+            rows.iter().position(|row| if is_known { row.plugin == named } else { row.id == id && id.is_string() });
+        let mut row = match earlier {
+            Some(index) => rows.remove(index),
+            None if is_known => Row { id, plugin: named, config: Config::new(), disabled: Value::Null },
+            None => continue,
+        };
+        row.config = patch["config"].as_object().cloned().unwrap_or(row.config);
+        row.disabled = patch.get("disabled").cloned().unwrap_or(row.disabled);
+        rows.push(row);
     }
     rows
 }
@@ -110,8 +123,9 @@ fn as_list(value: Value) -> Value {
     if value.is_string() { json!([value]) } else { value }
 }
 
-/// Lists are joined. Any other value yields to one that is there already.
+/// Lists are joined, by an expression if one of them is one. Any other value yields to one that is there already.
 fn add(config: &mut Config, key: &str, value: Value) {
+    let is_list = as_value(&Settings::default())[key].is_array();
     match (config.get_mut(key), value) {
         (Some(Value::Array(list)), Value::Array(more)) => {
             for item in more {
@@ -119,6 +133,9 @@ fn add(config: &mut Config, key: &str, value: Value) {
                     list.push(item);
                 }
             }
+        }
+        (Some(list), more @ (Value::Array(_) | Value::Object(_))) if is_list && !list.is_null() => {
+            *list = json!({ "!!js": format!("[].concat({}, {})", source(list), source(&more)) });
         }
         (Some(_), _) | (_, Value::Null) => {}
         (None, value) => _ = config.insert(key.into(), value),

@@ -36,6 +36,21 @@ fn three_rows_become_one() {
 }
 
 #[test]
+fn a_list_and_an_expression_are_joined_and_a_row_is_patched_by_its_own_id() {
+    let rows = json!([
+        { "insert": [{ "id": "mine", "name": "dsh-hidden-paths", "config": { "hiddenPaths": ["/old"] } }] },
+        { "id": "mine", "disabled": { "!!js": "off()" }, "config": { "guardRoots": { "!!js": "roots()" } } },
+        { "id": "undo-guard", "config": { "hiddenPaths": ["/own", { "!!js": "more()" }] } },
+    ]);
+    let expected = r#"# The row for dsh-hidden-paths is taken as enabled, whatever its `disabled` works out to.
+- id: undo-guard
+  config:
+    hiddenPaths: !!js "[].concat([\"/own\", (more())], (roots()))"
+"#;
+    assert_eq!(migrated(json!([rows])).text, expected);
+}
+
+#[test]
 fn paths_that_were_added_to_the_built_in_ones_do_not_replace_them() {
     let text = migrated(json!([[{ "id": "tm-guard", "config": { "denyReadPaths": ["~/vault"] } }]])).text;
     assert!(text.contains("- \"~/.aws\"") && text.contains("- \"~/vault\""), "{text}");

@@ -3,8 +3,17 @@
 use serde_json::Value;
 
 /// The source of a `!!js` expression, which only the host can work out.
-fn expression(value: &Value) -> Option<&Value> {
+pub fn expression(value: &Value) -> Option<&Value> {
     value.get("!!js")
+}
+
+/// A value as a part of an expression.
+pub fn source(value: &Value) -> String {
+    match (expression(value).and_then(Value::as_str), value) {
+        (Some(source), _) => format!("({source})"),
+        (_, Value::Array(items)) => format!("[{}]", items.iter().map(source).collect::<Vec<_>>().join(", ")),
+        _ => value.to_string(),
+    }
 }
 
 /// What follows a key's colon or an item's dash, down to the end of its last line.
