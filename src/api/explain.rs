@@ -106,7 +106,7 @@ fn access_verb(access: Access) -> &'static str {
 
 fn change_verb(change: Change) -> &'static str {
     match change {
-        Change::InPlace | Change::Replace => "writes",
+        Change::InPlace | Change::Create | Change::Replace => "writes",
         Change::Remove => "deletes",
         Change::MakeDir => "makes the folder",
         Change::Metadata => "touches",

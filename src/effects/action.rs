@@ -60,6 +60,8 @@ pub enum Access {
 pub enum Change {
     /// Creates the file or writes through it, so that its other hard links change too: `>`, `tee`, `cp`.
     InPlace,
+    /// Writes the file only if it is missing: `cp -n`, `[ -f a ] || cp b a`. It is saved all the same.
+    Create,
     /// Puts another file under the name: `sed -i`, `ln -f`.
     Replace,
     /// Removes the path, with all that is below it.

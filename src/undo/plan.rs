@@ -132,7 +132,7 @@ pub(super) fn roots(scope: &Scope, files: &dyn Files) -> Vec<String> {
 }
 
 fn writes_through(path: &str, change: Change, files: &dyn Files) -> bool {
-    change == Change::InPlace
+    matches!(change, Change::InPlace | Change::Create)
         || change == Change::Tree && files.stat(path).is_some_and(|found| found.kind == FileKind::Dir)
 }
 

@@ -134,7 +134,9 @@ fn a_task_may_try_to_load_a_dotenv_file_that_is_masked() {
     let reason = gate.bash("make test").reason;
     assert!(reason.contains("line 1 of /ws/Makefile: `-include .env`") && reason.contains("directly"), "{reason}");
     gate.proven.masks = true;
-    gate.allows(&["make test"]).denies("hidden-path", &["make show", "source .env; make test", "make -C deep test"]);
+    gate.allows(&["make test", "make -C deep test"]).denies("hidden-path", &["make show", "source .env; make test"]);
+    gate.files.file("/ws/deep/CACHEDIR.TAG", "");
+    gate.denies("hidden-path", &["make -C deep test"]);
 
     let gate = Gate::configured(json!({ "programsMayRead": [".env"] }));
     files(&gate);

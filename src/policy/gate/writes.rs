@@ -65,7 +65,9 @@ impl<'a> Check<'a> {
             }
         };
         let is_no_change = change == Change::MakeDir && selector.is_none() && self.is_folder(path);
-        if is_no_change || is_sink(path) && matches!(change, Change::InPlace | Change::Replace | Change::Tree) {
+        if is_no_change
+            || is_sink(path) && matches!(change, Change::InPlace | Change::Create | Change::Replace | Change::Tree)
+        {
             return None;
         }
         let write = Write { effect, path, selector, change };

@@ -19,7 +19,8 @@ pub fn check(policy: &Policy, call: &Call, effects: &Effects) -> Option<Objectio
         let is_in_script = effect.source.as_ref().is_some_and(|source| source.file.is_some());
         let objection = match &effect.action {
             Action::Read { place, access: Access::Load } if is_in_script => {
-                let objection = read(policy, place, Access::Load).filter(|_| !is_masked(policy, call, effects, place));
+                let finds_nothing = || is_missing(policy, place) || is_masked(policy, call, effects, place);
+                let objection = read(policy, place, Access::Load).filter(|_| !finds_nothing());
                 objection.map(|objection| objection.advise(WITHOUT_THE_SCRIPT))
             }
             Action::Read { place, access } => read(policy, place, *access),
@@ -32,14 +33,28 @@ pub fn check(policy: &Policy, call: &Call, effects: &Effects) -> Option<Objectio
 }
 
 /// Whether the sandbox is sure to keep this dotenv file shut. The code then does as it does where there is none.
-/// A persistent shell has only the masks that it started with, and those of deeper folders may be left out.
+/// A persistent shell has only the masks that it started with, and those in what is not scanned may be left out.
 fn is_masked(policy: &Policy, call: &Call, effects: &Effects, place: &Place) -> bool {
     let Place::Path { real, .. } = place else { return false };
+    let Policy { scope, files, .. } = *policy;
+    let is_scanned = |dir: &str| {
+        !matches!(paths::name(dir), "node_modules" | "site-packages" | "__pycache__" | ".git")
+            && !scope.disposable.names(dir)
+            && !files.exists(&paths::join(dir, "CACHEDIR.TAG"))
+    };
+    let mut folders = paths::ancestors(real).skip(1).take_while(|dir| *dir != scope.workspace);
     policy.proven.masks
         && call.shell.is_none()
         && effects.runs_code()
-        && paths::parent(real) == Some(&policy.scope.workspace)
         && paths::name(real).contains(".env")
+        && paths::is_within(real, &scope.workspace)
+        && folders.all(|dir| scope.protected_root(dir).is_some() && is_scanned(dir))
+}
+
+/// Scripts name dotenv files that only some checkouts have.
+fn is_missing(policy: &Policy, place: &Place) -> bool {
+    let Place::Path { real, .. } = place else { return false };
+    paths::name(real).contains(".env") && paths::is_within(real, &policy.scope.workspace) && !policy.files.exists(real)
 }
 
 fn read(policy: &Policy, place: &Place, access: Access) -> Option<Objection> {
@@ -62,7 +77,7 @@ fn write(policy: &Policy, call: &Call, effect: &Effect, place: &Place, change: C
     let (path, cause) = named(policy, place)?;
     let exists = || policy.files.exists(&path);
     // A new `.env` holds nothing that the agent did not know, and a sweep of a folder deletes unseen.
-    let is_harmless = cause == Cause::FileName && !exists()
+    let is_harmless = cause == Cause::FileName && (change == Change::Create || !exists())
         || change == Change::Remove && cause != Cause::Store && effect.matched_by_wildcard(call.command(), &path);
     (!is_harmless).then(|| {
         objection(policy, "changes", &path, cause).advise("Leave it as it is, and tell the user what it should hold.")

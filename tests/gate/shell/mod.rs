@@ -2,6 +2,7 @@
 
 mod control;
 mod files;
+mod guards;
 mod limits;
 mod persistent;
 #[cfg(not(target_arch = "wasm32"))]

@@ -2,6 +2,7 @@
 
 use crate::{
     analysis::bash::{
+        disk::is_dotenv,
         interpreter::Interpreter,
         values::{
             Field, Flow, State, Status,
@@ -9,10 +10,11 @@ use crate::{
         },
     },
     effects::Access,
-    ports::FileKind,
-    shell::Word,
+    ports::{FileKind, Files},
+    shell::{Part, Word},
 };
 
+const MOST_GROUPED_WORDS: usize = 64;
 const FILE_TESTS: &str = "abcdefghkprsuwxGLNOS";
 
 impl Interpreter<'_> {
@@ -45,7 +47,25 @@ impl Interpreter<'_> {
         state.ending(Status::of(holds))
     }
 
+    /// `(( flag ))` and its negation. Any other sum may come to anything.
+    pub fn arithmetic_test(&mut self, expression: &[Part], mut state: State) -> Flow {
+        let text = self.arithmetic(expression, &mut state);
+        let name = text.trim_matches([' ', '!']);
+        let number = state.text(name).unwrap_or(name).parse::<i64>().ok();
+        state.ending(Status::of(number.map(|number| (number != 0) == text.matches('!').count().is_multiple_of(2))))
+    }
+
     fn expression(&mut self, fields: &[Field], [or, and]: [&str; 2], state: &mut State) -> Option<bool> {
+        // A group is worked out first, and stands for a test with the same result.
+        if let Some(close) =
+            fields.iter().position(|field| field.text == ")").filter(|_| fields.len() <= MOST_GROUPED_WORDS)
+            && let Some(open) =
+                fields[..close].iter().rposition(|field| field.text == "(").filter(|open| close > open + 1)
+        {
+            let holds = self.expression(&fields[open + 1..close], [or, and], state);
+            let group = Field::new(holds.map_or(ANY.into(), |holds| if holds { "true" } else { "" }.to_owned()));
+            return self.expression(&[&fields[..open], &[group], &fields[close + 1..]].concat(), [or, and], state);
+        }
         let mut any = Some(false);
         for alternative in fields.split(|field| field.text == or) {
             let mut all = Some(true);
@@ -76,14 +96,14 @@ impl Interpreter<'_> {
 
     fn file_test(&mut self, letter: &str, path: &Field, state: &State) -> Option<bool> {
         self.read(path, Access::Probe, state);
-        // Only a script's lines are skipped for it, so the command's own tests need no look at the disk.
-        if !self.frame.lenient || self.real_path(path, state).is_none() {
-            return None;
-        }
+        // Only a script's lines are skipped for it. Of the command's own tests, one that guards a dotenv file counts.
+        let real = (self.frame.lenient || is_dotenv(path)).then(|| self.real_path(path, state))??;
         match (self.kind(path, state), letter) {
             (_, "h" | "L") => None,
             (None, _) => (!self.disk_is_stale).then_some(false),
             (Some(_), "e" | "r") => Some(true),
+            (Some(_), "s") => self.disk.stat(&real).is_some_and(|stat| stat.size > 0).then_some(true),
+            (Some(_), "x") => path.text.contains("bin/").then_some(true),
             (Some(kind), "f") => Some(kind == FileKind::File),
             (Some(kind), "d") => Some(kind == FileKind::Dir),
             _ => None,

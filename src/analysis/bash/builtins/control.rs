@@ -7,6 +7,8 @@ use crate::{
         values::{Field, Flow, Jump, State, Status, TRAPS, Variable, holes},
     },
     effects::Doubt,
+    paths,
+    ports::Files,
     programs::Lookup,
     shell,
 };
@@ -40,7 +42,8 @@ impl Interpreter<'_> {
             ("source" | ".", words) => self.source_file(words, state),
             ("command", [program, ..]) if options.has("vV") => {
                 state.print(&self.program_path(program));
-                state.ending(Status::Either)
+                let status = self.finds_program(program, &state);
+                state.ending(status)
             }
             ("exec", words) => {
                 let printed = self.launch(words, Lookup::Path, &state);
@@ -49,6 +52,15 @@ impl Interpreter<'_> {
             }
             (_, words) => self.builtin_or_program(&[], words, state),
         }
+    }
+
+    /// So that a script's `command -v git || apt install git` is judged by what it does on this machine.
+    pub(super) fn finds_program(&self, program: &Field, state: &State) -> Status {
+        let dirs = self.scope.env.get("PATH").filter(|_| self.frame.lenient && state.get("PATH").is_none());
+        let mut dirs = dirs.into_iter().flat_map(|dirs| dirs.split(':')).filter(|dir| dir.starts_with('/'));
+        let name = program.exact().filter(|name| !name.is_empty() && !name.contains('/'));
+        let is_found = name.is_some_and(|name| dirs.any(|dir| self.disk.exists(&paths::join(dir, name))));
+        Status::of(is_found.then_some(true))
     }
 
     pub(super) fn trap(&mut self, arguments: &[Field], state: &mut State) {

@@ -75,6 +75,15 @@ impl Interpreter<'_> {
                     .nested(|this| this.run_further(name, arguments, state))
                     .unwrap_or_else(|| vec![unchanged]));
             }
+            "type" | "hash" | "which"
+                if let [program] = arguments
+                    && self.frame.lenient
+                    && state.output.is_none() =>
+            {
+                let status = self.finds_program(program, &state);
+                return Ok(state.ending(status));
+            }
+            "getopts" => return Ok(variables::next_option(arguments, state)),
             "echo" | "printf" => self.print(name, arguments, &mut state),
             "type" if Options::parse(arguments, "").has("pP") => {
                 arguments.iter().skip(1).for_each(|program| state.print(&self.program_path(program)));
@@ -84,7 +93,6 @@ impl Interpreter<'_> {
             "declare" | "typeset" | "local" | "export" | "readonly" => self.declare(name, words, arguments, &mut state),
             "unset" => self.unset(arguments, &mut state),
             "mapfile" | "readarray" => self.read_array(arguments, &mut state),
-            "getopts" => variables::next_option(arguments, &mut state),
             "let" => arguments.iter().for_each(|argument| self.calculate(&argument.text, &mut state)),
             "set" => variables::set(arguments, &mut state),
             "shopt" => variables::set_shell_options(arguments, &mut state),

@@ -17,6 +17,8 @@ use crate::{
 /// `read` is followed for each line of its input, up to as many. More lines are covered by one text.
 const MOST_LINES: usize = 8;
 
+const MOST_OPTION_LETTERS: usize = 8;
+
 impl Interpreter<'_> {
     pub(super) fn declare(&mut self, builtin: &str, words: &[Word], arguments: &[Field], state: &mut State) {
         let options = Options::parse(arguments, "");
@@ -133,14 +135,28 @@ impl Interpreter<'_> {
     }
 }
 
-pub fn next_option(arguments: &[Field], state: &mut State) {
-    if let Some(name) = arguments.get(1) {
-        // With no options to find, no arm for one runs.
-        let has_options =
-            arguments.len() > 2 || state.values(ARGUMENTS).iter().any(|value| value.starts_with(['-', ANY]));
-        state.set(&name.text, if has_options { NAME } else { '?' });
-        state.set("OPTARG", ANY);
+/// One way for each letter among the options, so that no arm for another runs.
+pub fn next_option(arguments: &[Field], mut state: State) -> Flow {
+    let Some(name) = arguments.get(1) else { return state.ending(Status::Either) };
+    let words = state.values(ARGUMENTS).iter().filter(|value| value.starts_with(['-', ANY]));
+    let mut letters: Vec<char> = words.flat_map(|word| word.chars().skip(usize::from(word.starts_with('-')))).collect();
+    letters.sort_unstable();
+    letters.dedup();
+    if arguments.len() > 2
+        || letters.len() > MOST_OPTION_LETTERS
+        || letters.iter().any(|&letter| holes::is_hole(letter))
+    {
+        letters = vec![NAME];
     }
+    // Bash gives this at the end, and for a letter that the script does not take.
+    letters.push('?');
+    state.set("OPTARG", ANY);
+    let way = |letter| {
+        let mut state = State { status: Status::Either, ..state.clone() };
+        state.set(&name.text, letter);
+        state
+    };
+    letters.into_iter().map(way).collect()
 }
 
 pub fn set(arguments: &[Field], state: &mut State) {

@@ -5,3 +5,4 @@ mod places;
 mod transfers;
 
 pub(super) use overlay::{Changes, Node, Overlay};
+pub(super) use places::is_dotenv;

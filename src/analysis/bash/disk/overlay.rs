@@ -256,6 +256,12 @@ impl Files for Overlay<'_> {
 
     fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
         let bytes = match self.find(path) {
+            // As after `jq … > new && mv new package.json`, which leaves most scripts as they were.
+            Found::Made(Node::Text { text, .. })
+                if paths::name(path) == "package.json" && text.trim().chars().all(holes::is_hole) =>
+            {
+                self.files.read(path, limit)
+            }
             Found::Made(Node::Text { .. }) => {
                 Some(holes::fill(&self.text(path, limit)?, RUNTIME_VALUE).bytes().take(limit).collect())
             }

@@ -19,6 +19,7 @@ use crate::{
 const LONGEST_PATTERN: usize = 512;
 /// How many new folders above one that is made are noted.
 const MOST_NEW_FOLDERS: usize = 32;
+const MOST_EFFECTS_SINCE_TEST: usize = 32;
 /// What placing a path counts as, besides its bytes.
 const PLACE_WORK: usize = 16;
 
@@ -57,6 +58,8 @@ impl Interpreter<'_> {
     }
 
     pub fn write(&mut self, field: &Field, change: Change, state: &State) -> Vec<Place> {
+        let is_spared = state.unreachable && change == Change::InPlace && is_dotenv(field);
+        let change = if is_spared && self.was_found(field, state) { Change::Create } else { change };
         let follow = if matches!(change, Change::Remove | Change::Replace) { Follow::Parents } else { Follow::All };
         let mut places = self.places(field, follow, state);
         if field.text.contains(ANY) || state.dir.contains(ANY) {
@@ -83,6 +86,12 @@ impl Interpreter<'_> {
             self.emit(Action::Write { place: place.clone(), change });
         }
         places
+    }
+
+    /// Whether the command has asked if this file is there.
+    fn was_found(&self, field: &Field, state: &State) -> bool {
+        let asked = Action::Read { place: Place::real(paths::join(&state.dir, &field.text)), access: Access::Probe };
+        self.effects.list.iter().rev().take(MOST_EFFECTS_SINCE_TEST).any(|effect| effect.action == asked)
     }
 
     fn note_folder(&mut self, path: &str) {
@@ -213,6 +222,10 @@ impl Interpreter<'_> {
         }
         found
     }
+}
+
+pub fn is_dotenv(field: &Field) -> bool {
+    paths::name(&field.text).contains(".env")
 }
 
 /// A glob for the last component of a path with holes.

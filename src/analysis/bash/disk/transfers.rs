@@ -22,6 +22,7 @@ impl Interpreter<'_> {
         sources: &[Field],
         destination: &Field,
         landing: Landing,
+        overwrites: bool,
         state: &State,
     ) {
         // `mv src/ new/` gives the folder a new name.
@@ -43,7 +44,7 @@ impl Interpreter<'_> {
             let target = inside.as_ref().unwrap_or(destination);
             match kind {
                 TransferKind::Symlink | TransferKind::HardLink => self.link(kind, source, target, state),
-                _ => self.copy(kind, source, target, state),
+                _ => self.copy(kind, source, target, overwrites, state),
             }
         }
     }
@@ -69,7 +70,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn copy(&mut self, kind: TransferKind, source: &Field, target: &Field, state: &State) {
+    fn copy(&mut self, kind: TransferKind, source: &Field, target: &Field, overwrites: bool, state: &State) {
         let takes_trees = kind != TransferKind::Copy;
         let follow = if takes_trees { Follow::Parents } else { Follow::All };
         let original = self.real(&holes::absolute(&state.dir, &source.text), follow);
@@ -77,13 +78,15 @@ impl Interpreter<'_> {
         let change = match kind {
             _ if takes_trees && !is_file => Change::Tree,
             TransferKind::Move => Change::Replace,
-            _ => Change::InPlace,
+            _ if overwrites => Change::InPlace,
+            _ => Change::Create,
         };
         self.read(source, if takes_trees { Access::CopyTree } else { Access::Contents }, state);
         // What is merged into a folder hides nothing that is there.
         let is_merged =
             change == Change::Tree && (self.kind(target, state).is_some() || self.is_surely_folder(target, state));
-        let is_new = !is_merged && holes::is_exact(&source.text);
+        let is_kept = change == Change::Create && self.kind(target, state).is_some();
+        let is_new = !is_merged && !is_kept && holes::is_exact(&source.text);
         if let ([Place::Path { real, .. }], Some(original)) = (self.write(target, change, state).as_slice(), original)
             && is_new
         {

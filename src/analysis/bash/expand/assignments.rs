@@ -16,6 +16,8 @@ use crate::{
 
 /// Builtins whose arguments are expanded as assignments.
 const DECLARES: [&str; 5] = ["declare", "typeset", "local", "export", "readonly"];
+/// The kind of definition that holds the keys which an array was given by name.
+pub(super) const KEYS: &str = "keys of";
 /// A longer array is kept as one text that stands for all of its values.
 const MOST_ELEMENTS: usize = 1024;
 
@@ -42,10 +44,17 @@ impl Interpreter<'_> {
         let name = target.trim_end_matches('+');
         let before = state.get(name).filter(|_| name != target).cloned().unwrap_or_default();
         let (mut values, mut unordered) = (before.values.to_vec(), before.unordered);
+        if name == target {
+            state.define(KEYS, name, None);
+        }
+        let mut keys = Vec::new();
         for item in items {
             if item.text.starts_with('[') && item.text.contains("]=") {
                 let text = self.text(item, state);
-                values.extend(text.split_once("]=").map(|(_, value)| value.to_owned()));
+                if let Some((key, value)) = text.split_once("]=") {
+                    keys.push(key.trim_start_matches('[').to_owned());
+                    values.push(value.to_owned());
+                }
                 unordered = true;
             } else {
                 let fields = self.fields(slice::from_ref(item), state);
@@ -53,7 +62,15 @@ impl Interpreter<'_> {
                 values.extend(fields.into_iter().map(|field| field.text));
             }
         }
+        self.add_keys(name, keys, state);
         self.set_array(name, values, unordered, state);
+    }
+
+    fn add_keys(&mut self, array: &str, keys: Vec<String>, state: &mut State) {
+        if !keys.is_empty() {
+            let name = format!("{KEYS} {array}");
+            self.set_array(&name, [state.values(&name), &keys].concat(), true, state);
+        }
     }
 
     /// Carries out `name=value`, `name+=value` or `name[key]=value`, already expanded.
@@ -61,8 +78,9 @@ impl Interpreter<'_> {
         let Some((target, value)) = text.split_once('=') else { return };
         let name = target.trim_end_matches('+');
         let before = match name.split_once('[') {
-            Some((array, _)) => {
+            Some((array, key)) => {
                 self.run_subscripts(name, state);
+                self.add_keys(array, vec![key.trim_end_matches(']').into()], state);
                 let values = state.values(array).iter().cloned().chain([value.into()]).collect();
                 return self.set_array(array, values, true, state);
             }
@@ -93,9 +111,10 @@ impl Interpreter<'_> {
         state.set_list(name, values, unordered);
     }
 
-    pub fn arithmetic(&mut self, expression: &[Part], state: &mut State) {
+    pub fn arithmetic(&mut self, expression: &[Part], state: &mut State) -> String {
         let text = self.whole(expression, false, state).text;
         self.calculate(&text, state);
+        text
     }
 
     /// The result is never worked out: any number is as harmless as any other.

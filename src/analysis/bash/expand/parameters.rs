@@ -11,6 +11,7 @@ use crate::{
     },
     effects::Doubt,
     programs::is_listed,
+    settings::Platform,
     shell::{self, Parameter, Part},
 };
 
@@ -38,6 +39,8 @@ impl Interpreter<'_> {
             "TMPDIR" => from_host.unwrap_or("/tmp").into(),
             "SHELL" | "BASH" => "/bin/bash".into(),
             "USER" | "LOGNAME" => from_host.map_or(NAME.into(), String::from),
+            "OSTYPE" if self.scope.platform == Platform::Darwin => format!("darwin{NAME}"),
+            "OSTYPE" => "linux-gnu".into(),
             "OLDPWD" | "_" => ANY.into(),
             _ if is_listed(NUMBERS_AND_NAMES, name) => NAME.into(),
             // Only paths are taken from the host: any other value may be a secret, and would show in a denial.
@@ -62,6 +65,11 @@ impl Interpreter<'_> {
                 Some(target) => self.select(target, None, state),
                 None => Some(vec![ANY.into()]),
             },
+            "!" if let Some(keys) = state.definition(super::assignments::KEYS, name)
+                && keys.values.len() == state.values(name).len() =>
+            {
+                Some(keys.values.to_vec())
+            }
             "!" if state.get(name).is_none_or(|array| array.unordered) => Some(vec![ANY.into()]),
             _ => Some(vec![NAME.into()]),
         };

@@ -53,7 +53,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn scan_code(&mut self, language: Language, source: &CodeSource, args: &Range<usize>, run: &Run) {
-        self.write_outputs(run.words(args), &run.state);
+        let words = run.words(args);
+        self.write_outputs(words, &run.state);
         // The assignments that awk is given come before its program.
         let args =
             if language == Language::Awk { &run.args[1..] } else { run.args.get(args.clone()).unwrap_or_default() };
@@ -75,6 +76,7 @@ impl Interpreter<'_> {
             Input::File(name) if matches!(source, CodeSource::Module(_)) => scan(self, Entry::Module(&name.text)),
             Input::File(file) => {
                 self.read(&file, Access::Load, state);
+                self.launch_as_tool(&file, words, state);
                 match self.real_path(&file, state) {
                     Some(path) if self.spend(path.len()) => scan(self, Entry::File(&path)),
                     _ => return,

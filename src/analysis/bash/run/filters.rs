@@ -46,7 +46,7 @@ impl Interpreter<'_> {
 
     /// The output of a program that changes its lines, if enough of them stays known.
     pub(super) fn filtered(&self, run: &Run) -> Option<String> {
-        if run.files_read().next().is_some() {
+        if run.files_read().next().is_some() || run.invocation.program == "git" {
             return self.search_hits(run);
         }
         let input = self.input_text()?;
@@ -57,7 +57,10 @@ impl Interpreter<'_> {
             "awk" => column(&input, run.value_of("-F"), printed_column(&run.inline_code()?)?),
             "tr" if run.fields[1..].iter().all(|set| is_spacing(&set.text)) => Some(input.to_string()),
             "tr" if run.fields[1..].iter().all(|set| is_harmless_text(&set.text)) => renamed(&input),
-            "sed" if replacements(&run.inline_code()?).all(is_harmless_text) => renamed(&input),
+            "sed" if matches!(run.inline_code()?.as_str(), "s/:.*//" | "s/:.*$//") => {
+                column(&input, Some(":".into()), "1")
+            }
+            "sed" if keeps_paths_relative(&run.inline_code()?) => renamed(&input),
             _ => None,
         }
     }
@@ -65,15 +68,24 @@ impl Interpreter<'_> {
     /// A search of folders prints `path:line:text`.
     fn search_hits(&self, run: &Run) -> Option<String> {
         let Run { invocation, state, .. } = run;
+        let stays_here = || run.fields[1..].iter().all(|word| holes::stays_below(&word.text));
+        if run.title() == "git grep" && !invocation.has("-h --heading --full-name -C") && stays_here() {
+            return Some(format!("{DIRS}/{NAME}:{NAME}: {ANY}\n"));
+        }
         let names_files = run.is_search() && !invocation.has("-h --no-filename -I");
         let hits = invocation.uses.iter().filter(|_| names_files).filter_map(|one| match one {
             Use::Read(root, Access::Search) => Some(run.field(*root)),
+            Use::Read(file, Access::Contents)
+                if invocation.operands.len() > 2 && invocation.operands.contains(file) =>
+            {
+                Some(run.field(*file))
+            }
             _ => None,
         });
         let roots: Vec<Field> = hits.collect();
         let is_folder = |root| self.kind(root, state) != Some(FileKind::File);
         let paths = roots.iter().flat_map(|root| self.paths_below(root, &invocation.selectors, run));
-        (!roots.is_empty() && roots.iter().all(is_folder))
+        (roots.len() > 1 || roots.iter().any(|root| is_folder(root) || invocation.has("-H --with-filename")))
             .then(|| paths.map(|path| format!("{path}:{NAME}: {ANY}\n")).collect())
     }
 }
@@ -109,12 +121,29 @@ fn is_harmless_text(text: &str) -> bool {
     !text.starts_with(['/', '\\']) && !text.contains("..") && !text.contains(ANY) && text != "."
 }
 
-/// What the `s` commands of a sed program put in. Any other command counts whole.
-fn replacements(program: &str) -> impl Iterator<Item = &str> {
-    program.split(['\n', ';']).flat_map(|command| {
+/// Judges a sed program by what its `s` commands put in. Any other command counts whole.
+fn keeps_paths_relative(program: &str) -> bool {
+    program.split(['\n', ';']).all(|command| {
         let mut letters = command.trim_start().chars();
-        let delimiter = letters.next().filter(|&letter| letter == 's').and_then(|_| letters.next());
+        let Some(delimiter) = letters.next().filter(|&letter| letter == 's').and_then(|_| letters.next()) else {
+            return is_harmless_text(command);
+        };
+        let mut pieces = letters.as_str().split(delimiter);
+        let pattern = pieces.next().unwrap_or_default();
         // With escaped delimiters in it, any piece after the first may be the replacement.
-        command.split(move |letter| Some(letter) == delimiter).skip(if delimiter.is_some() { 2 } else { 0 })
+        pieces.all(|piece| match after_same_start(pattern, piece) {
+            Some(rest) => !rest.contains("..") && !rest.contains(ANY),
+            None => is_harmless_text(piece),
+        })
     })
+}
+
+/// The rest of a replacement that first puts back what the match began with.
+fn after_same_start<'a>(pattern: &str, replacement: &'a str) -> Option<&'a str> {
+    match pattern.trim_start_matches(['^', '\\']).as_bytes() {
+        _ if pattern.contains('|') => None,
+        [b'/', next, ..] if !b"*?{\\".contains(next) => replacement.strip_prefix('/'),
+        [b'(', ..] => replacement.strip_prefix(r"\1").filter(|rest| !rest.starts_with(['/', '\\'])),
+        _ => None,
+    }
 }

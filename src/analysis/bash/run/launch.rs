@@ -52,6 +52,14 @@ impl Interpreter<'_> {
         run.printed += &printed;
     }
 
+    /// A script that is handed to its interpreter may be in the table: `node node_modules/.bin/tsc`, `php artisan`.
+    pub(super) fn launch_as_tool(&mut self, script: &Field, arguments: &[Field], state: &State) {
+        let path = holes::absolute(".", &script.text);
+        if path.contains("bin/") || matches!(paths::name(&path), "manage.py" | "artisan") {
+            self.nested(|this| this.launch_listed(&[&[Field::new(path)], arguments].concat(), state));
+        }
+    }
+
     /// `None` if the table does not describe the program.
     fn launch_listed(&mut self, fields: &[Field], state: &State) -> Option<String> {
         let mut args: Vec<_> = fields.iter().map(Field::arg).collect();

@@ -16,6 +16,7 @@ use crate::{
     paths::{self, Follow},
     ports::{FileKind, Files},
     programs::{Output, Paths, Value},
+    settings::Platform,
 };
 
 impl Interpreter<'_> {
@@ -66,10 +67,19 @@ impl Interpreter<'_> {
                 self.temp_path(&holes::absolute(&dir, "tmp.XXXXXX"), run)
             }
             Output::Settings => ":".into(),
+            Output::Plain if run.title() == "uname" && run.fields[1..].iter().all(|word| word.text == "-s") => {
+                if self.scope.platform == Platform::Darwin { "Darwin" } else { "Linux" }.into()
+            }
             Output::Plain => NAME.into(),
             Output::CurrentDir => state.dir.to_string(),
             Output::ProjectRoot if invocation.has("--show-toplevel") => self.project_root(&state.dir),
             Output::ProjectRoot if invocation.has("--show-cdup") => self.project_root(&state.dir) + "/",
+            Output::ProjectRoot if invocation.has("--git-path") => {
+                // Hooks and objects can be set to lie elsewhere.
+                let name = run.fields.last().map(|name| &name.text).filter(|name| !name.contains(['/', ANY]));
+                let name = name.filter(|name| !matches!(name.as_str(), "hooks" | "objects" | ".."));
+                self.git_dir(run).zip(name).map_or(ANY.into(), |(dir, name)| format!("{dir}/{name}"))
+            }
             Output::ProjectRoot => self.git_dir(run).unwrap_or_else(|| ANY.into()),
             Output::Dirname => return run.each_operand(&|path| holes::dirname(&path.text)),
             Output::Basename => match &invocation.operands[..] {

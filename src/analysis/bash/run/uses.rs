@@ -61,7 +61,9 @@ impl Interpreter<'_> {
             Use::Transfer(transfer) => {
                 let sources: Vec<_> = transfer.sources.iter().map(|&source| self.path(source, run)).collect();
                 let destination = self.path(transfer.destination, run);
-                self.transfer(transfer.kind, &sources, &destination, transfer.landing, &run.state);
+                let overwrites = !(run.invocation.program == "cp" && run.invocation.has("-n --no-clobber"))
+                    || run.invocation.has("-f --force -i --interactive");
+                self.transfer(transfer.kind, &sources, &destination, transfer.landing, overwrites, &run.state);
             }
             Use::SetVariable(assignment) => {
                 let assignment = run.field(*assignment).text;
@@ -95,6 +97,7 @@ impl Interpreter<'_> {
             }
             Use::Network(connection) if connection.purpose == Purpose::Install => self.install(&run.state),
             Use::Network(connection) => self.emit(Action::Network(connection.clone())),
+            Use::System if self.frame.lenient && run.only_asks_docker() => self.run_code(&run.state),
             Use::System => self.emit(Action::System { what: run.title() }),
             Use::Signal(targets) => {
                 let is_own = |&target: &Value| run.field(target).text.trim_start_matches('-').starts_with(['%', JOB]);
@@ -140,6 +143,14 @@ impl Interpreter<'_> {
             self.disk.blur(real);
             self.note_spelled(real, &run.inline_code().unwrap_or_default(), true);
         }
+    }
+}
+
+impl Run<'_> {
+    /// A Makefile finds out at its top whether Docker runs, whichever goal is asked for.
+    fn only_asks_docker(&self) -> bool {
+        let question = self.fields.get(1).map(|word| word.text.as_str());
+        self.invocation.program == "docker" && matches!(question, Some("info" | "version" | "ps" | "images"))
     }
 }
 

@@ -103,6 +103,12 @@ pub fn cover_paths(paths: &[&str]) -> String {
     if paths.iter().all(|path| !path.contains(['/', ANY, DIRS]) && !matches!(*path, "." | "..")) {
         return NAME.into();
     }
+    // Paths that `mktemp` made are not all that is in their folder.
+    if let Some(stem) = first.rfind("XXX").map(|at| &first[..at + 3])
+        && paths.iter().all(|path| path.strip_prefix(stem).is_some_and(|rest| !rest.contains(['/', ANY, DIRS])))
+    {
+        return format!("{stem}{NAME}");
+    }
     let is_shared = |dir: &&str| paths.iter().all(|path| paths::is_within(path, dir));
     let known = if is_exact(first) { Some(*first) } else { paths::parent(known_start(first)) };
     let shared = known.into_iter().flat_map(paths::ancestors).find(is_shared).unwrap_or("");

@@ -187,7 +187,7 @@ impl Interpreter<'_> {
                 return self.repeat(state, &mut |this, state| this.optional_round(body, state));
             }
             Kind::Test(words) => return self.extended_test(words, state),
-            Kind::Arithmetic(expression) => self.arithmetic(expression, &mut state),
+            Kind::Arithmetic(expression) => return self.arithmetic_test(expression, state),
             Kind::Function { name, body } => self.define_function(name, *body, command.span.end, &mut state),
             Kind::Subshell(body) => self.subshell(&mut state, &mut |this, state| this.list(body, vec![state])),
             Kind::Coprocess(inner) => {

@@ -87,7 +87,7 @@ impl Scan<'_> {
                     _ => method(TEXT).unwrap_or_default(),
                 };
             }
-            Value::File(_) if name == "extractall" => None,
+            Value::File(_) if name == "extractall" || name.starts_with("to_") && method(ANY).is_some() => None,
             Value::File(_) | Value::Decoded => Some(owner.clone()),
             Value::Function(_) | Value::Unknown => None,
         };
