@@ -11,6 +11,7 @@ use crate::redact::{
 };
 
 const LONGEST_HEADING: usize = 1000;
+const MOST_WORDS: usize = 4;
 const SEPARATORS: &[u8] = b",|\t;";
 
 /// Masks the columns of the table whose heading may hold `name`. Returns how far the text has been dealt with.
@@ -41,6 +42,11 @@ pub fn at_heading(text: &[u8], name: &Range<usize>, findings: &mut Vec<Finding>)
         _ => return end,
     };
     let (headings, _) = Syntax { separator, closing }.cells(text, start);
+    // A list in source code ends with its separator, and a sentence has longer parts.
+    let is_heading = |cell: &Range<usize>| text[cell.clone()].iter().filter(|&&byte| byte == b' ').count() < MOST_WORDS;
+    if !headings.iter().all(is_heading) || separator != b'|' && headings.last().is_none_or(Range::is_empty) {
+        return end;
+    }
     let promise = |cell: Range<usize>| names::promise(&text[cell]).filter(|promise| *promise > Promise::BareKey);
     let promises: Vec<_> = headings.into_iter().map(promise).collect();
     if promises.iter().any(Option::is_some) { in_rows(text, first_row, syntax, &promises, findings) } else { end }

@@ -411,6 +411,8 @@ fn a_column_is_judged_by_its_heading() {
         "COPY users (id, password) FROM stdin;\n1\t«Quince2044»\n\\.\n",
         "key,value\n{hex:32},1\n",
         "id,password_hash\n1,{hex:40}\n",
+        "    \"getpass\",\n    \"install-r6rs!\",\n",
+        "If the key is one of these, the salt\nsha1Hash256Of, Mgf1HashAlgorithm2044\n",
         "model,tokens\nsmall,1200000\n",
         "import {\n  user, password,\n  sha256Digest, base64Encode,\n}",
     ]);
