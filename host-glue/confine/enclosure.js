@@ -47,10 +47,12 @@ export class Enclosure {
   losses = 0;
   /** Whether the host has asked for any command to be confined. */
   inUse = false;
-  /** @type {object | undefined} */
+  /** @type {{ tempEntries: string[] } | undefined} */
   survey;
   /** @type {object | undefined} What the latest code could not see. */
   withheld;
+  /** @type {Set<string>} Temp entries that calls have removed. */
+  cleared = new Set();
   /** @type {{ pid: number, end(): void } | undefined} */
   #holder;
   #arrangement = ARRANGEMENTS[0];
@@ -66,7 +68,13 @@ export class Enclosure {
   session() {
     // On Linux the agent's own sockets are in another network namespace, so the table can be read afresh.
     const listeners = process.platform === 'linux' ? fs.readFileSync('/proc/net/unix', 'utf8') : this.#netstat;
-    return { ...this.#arrangement, account, survey: this.survey, holder: this.#holder?.pid, cacheDir, listeners };
+    const [survey, cleared, holder] = [this.survey, [...this.cleared], this.#holder?.pid];
+    return { ...this.#arrangement, account, survey, cleared, holder, cacheDir, listeners };
+  }
+
+  /** @param {string[]} removed */
+  noteCleared(removed) {
+    for (const path of removed) if (this.survey?.tempEntries.includes(path)) this.cleared.add(path);
   }
 
   /**

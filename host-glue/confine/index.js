@@ -189,6 +189,7 @@ export class Confinement {
    */
   #tighten(guard, { needs, hiddenFiles, unsaved, disposable }, runner, { mode }) {
     const enclosure = enclosureOf(guard.workspace);
+    enclosure.noteCleared(needs?.cleared ?? []);
     const [report, session] = [this.#tests.get(guard)?.report, enclosure.session()];
     const scan = { hiddenFiles, unsaved, disposable };
     /** @type {Tightened} */

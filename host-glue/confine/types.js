@@ -3,7 +3,7 @@
  * @typedef {{ workspace: string, sandbox(question: { ask: string } & Record<string, unknown>): any }} Guard
  *
  * What a guard worked out for a call before it runs.
- * @typedef {{ needs?: { persistent?: boolean }, hiddenFiles?: string[], unsaved?: string[], disposable?: string[] }} Prepared
+ * @typedef {{ needs?: { persistent?: boolean, cleared?: string[] }, hiddenFiles?: string[], unsaved?: string[], disposable?: string[] }} Prepared
  *
  * What the self-test has shown. Only the core reads it.
  * @typedef {{ runner?: string | null, problem?: string }} Report

@@ -31,7 +31,8 @@ export function parseAudit(text) {
 function parseEntry(line) {
   try {
     const entry = JSON.parse(line);
-    return typeof entry.tool === 'string' && typeof entry.decision === 'string' ? entry : undefined;
+    const texts = [entry.tool, entry.decision, ...[entry.workspace, entry.home].filter((dir) => dir !== undefined)];
+    return texts.every((text) => typeof text === 'string') ? entry : undefined;
   } catch {
     return undefined;
   }

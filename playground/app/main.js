@@ -24,7 +24,13 @@ let engine;
 let auditLog;
 
 const judge = () => showVerdict(engine, tool.value, call.value);
-const replay = () => auditLog && valid && showReplay(auditLog, valid.config);
+
+function replay() {
+  if (!auditLog) return;
+  if (valid) return showReplay(auditLog, valid.config);
+  show('#audit-summary', 'Correct the settings to judge this log.');
+  show('#audit-changes');
+}
 
 function redact() {
   try {
@@ -47,6 +53,7 @@ function rebuild() {
 
 /** @param {import('./state.js').State} state */
 function load(state) {
+  show('#notice');
   tool.value = TOOLS.has(state.tool) ? state.tool : 'bash';
   call.value = state.call;
   settings.value = state.settings;
@@ -59,8 +66,8 @@ function loadLink() {
     load(location.hash ? fromFragment(location.hash) : SCENARIOS[scenario.value]);
     if (location.hash) scenario.value = '';
   } catch (error) {
-    show('#notice', `This share link is damaged: ${messageOf(error)}`);
     load(Object.values(SCENARIOS)[0]);
+    show('#notice', `This share link is damaged: ${messageOf(error)}`);
   }
 }
 

@@ -30,11 +30,25 @@ export function showSettings(text) {
     show('#patch');
     return undefined;
   }
-  const config = document.toJS() ?? {};
+  const config = configIn(document) ?? {};
   const patch = String(new Document([{ id: 'undo-guard', config }]));
   show('#patch', patch);
   return { config, patch };
 }
+
+/**
+ * People paste the settings alone, under `config:`, or as their whole patch file.
+ * @param {Document.Parsed} document
+ * @returns {Array<string | number>}
+ */
+function wayToConfig(document) {
+  const top = document.toJS();
+  const row = Array.isArray(top) ? top.findIndex((row) => row?.id === 'undo-guard') : -1;
+  return row >= 0 ? [row, 'config'] : document.has('config') ? ['config'] : [];
+}
+
+/** @param {Document.Parsed} document */
+const configIn = (document) => wayToConfig(document).reduce((block, key) => block[key], document.toJS());
 
 /**
  * @param {Document.Parsed} document
@@ -46,7 +60,7 @@ function mistakesIn(document, text) {
   if (unparsed.length > 0) return unparsed.map(({ message, pos }) => ({ message, range: pos }));
   try {
     const whole = /** @type {[number, number]} */ ([0, text.length]);
-    return checkSettings(document.toJS()).map(({ key, message }) => ({
+    return checkSettings(configIn(document)).map(({ key, message }) => ({
       message,
       range: rangeOf(document, key) ?? whole,
     }));
@@ -63,7 +77,7 @@ function mistakesIn(document, text) {
 function rangeOf(document, key) {
   const path = key.split('.');
   const name = path.pop();
-  const block = document.getIn(path, true);
+  const block = document.getIn([...wayToConfig(document), ...path], true);
   const found = isMap(block) && block.items.find((pair) => isScalar(pair.key) && pair.key.value === name)?.key;
   return isScalar(found) && found.range ? [found.range[0], found.range[1]] : undefined;
 }

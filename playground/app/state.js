@@ -19,12 +19,28 @@ export function fromFragment(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
   const call = fields.get('call');
   if (call === null) throw new Error('it holds no call');
-  /** @type {FileNode[]} */
-  const files = JSON.parse(fields.get('files') ?? '[]');
+  // They come last, so a link that was cut anywhere has none.
+  const files = filesIn(fields.get('files') ?? '');
   return {
     tool: fields.get('tool') ?? 'bash',
     call,
     settings: fields.get('settings') ?? '',
-    files: files.map(({ path, kind, text }) => ({ path: String(path), kind: String(kind), text: String(text) })),
+    files,
   };
+}
+
+/**
+ * @param {string} json
+ * @returns {FileNode[]}
+ */
+function filesIn(json) {
+  try {
+    return JSON.parse(json).map((/** @type {FileNode} */ { path, kind, text }) => ({
+      path: String(path),
+      kind: String(kind),
+      text: String(text),
+    }));
+  } catch {
+    throw new Error('it was cut short or changed');
+  }
 }

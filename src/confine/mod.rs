@@ -4,6 +4,7 @@
 //! A call's effects give its [`Needs`], those give a [`Profile`], and the host's [`Runner`] renders that as a command
 //! line. A self-test makes the [`Report`] that verdicts and status rest on.
 
+mod git_view;
 mod needs;
 mod note;
 mod objection;

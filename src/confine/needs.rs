@@ -20,6 +20,8 @@ const CONFIGURING_SUBCOMMANDS: &str = "branch checkout config init remote sparse
 pub struct Needs {
     /// All that it does was read off the command, so nothing in the workspace has to be masked.
     pub transparent: bool,
+    /// Its only code is git's hooks.
+    pub only_hooks: bool,
     /// It runs in a persistent shell, whose sandbox was fixed when that started.
     pub persistent: bool,
     /// It is a trusted command, or a person approved it.
@@ -34,6 +36,8 @@ pub struct Needs {
     pub logins: Vec<String>,
     /// What has to be writable outside the protected folders, and is saved or granted.
     pub opened: Vec<String>,
+    /// Entries at the top of a temp folder that it removes. What then takes their names is the agent's.
+    pub cleared: Vec<String>,
 }
 
 impl Needs {
@@ -51,6 +55,7 @@ impl Needs {
         };
         Self {
             transparent: !effects.runs_code(),
+            only_hooks: effects.runs_code() && runs_only_hooks(effects),
             persistent: false,
             granted,
             system: effects.actions().any(|action| matches!(action, Action::System { .. })),
@@ -58,8 +63,25 @@ impl Needs {
             tools: tools(effects, &|_| true),
             logins: tools(effects, &is_granted),
             opened: opened(effects, scope, granted, files),
+            cleared: effects.actions().filter_map(|action| cleared(action, scope)).collect(),
         }
     }
+}
+
+pub(super) fn runs_only_hooks(effects: &Effects) -> bool {
+    let of_git: rustc_hash::FxHashSet<_> = effects
+        .list
+        .iter()
+        .filter(|effect| matches!(effect.action, Action::Git(_)))
+        .filter_map(|effect| effect.step)
+        .collect();
+    let mut code = effects.list.iter().filter(|effect| matches!(effect.action, Action::RunCode { .. }));
+    code.all(|effect| effect.step.is_some_and(|step| of_git.contains(&step)))
+}
+
+fn cleared(action: &Action, scope: &Scope) -> Option<String> {
+    let Action::Write { place: Place::Path { real, .. }, change: Change::Remove } = action else { return None };
+    scope.temp_dirs.iter().any(|temp| paths::parent(real) == Some(temp)).then(|| real.clone())
 }
 
 fn configures_git(action: &Action) -> bool {

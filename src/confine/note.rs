@@ -14,7 +14,8 @@ const NO_LISTENER: &str =
     "Connection refused|connection refused|ECONNREFUSED|Couldn't connect|Could not connect|Cannot connect to";
 const READ_ONLY: &str = "Read-only file system|read-only file system|EROFS|Operation not permitted|EPERM";
 const REFUSED: &str = "Permission denied|permission denied|EACCES";
-const MOUNTED: &str = "Device or resource busy|EBUSY|can only add regular files|unsupported file type";
+const MOUNTED: &str =
+    "Device or resource busy|EBUSY|can only add regular files|unsupported file type|cannot create special file";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -86,7 +87,7 @@ pub fn note(
         );
     }
     // DSH itself explains a session that is read-only.
-    if mode != Mode::ReadOnly && report.bounded_writes && settings.gate && suspect(READ_ONLY) {
+    if mode != Mode::ReadOnly && report.bounded_writes && settings.gate && suspect(READ_ONLY) && !says("special file") {
         causes.push(
             "Only the workspace, tool caches and new temp files are writable, and code cannot change git's hooks or \
              config. Write there instead; the user can add a folder to protectedPaths or disposablePaths.",
@@ -94,8 +95,8 @@ pub fn note(
     }
     if report.proven.masks && runs_code && suspect(MOUNTED) {
         causes.push(
-            "While code runs, hidden files, git's config and the guard's records cannot be replaced, removed or \
-             staged, and git takes tracked hidden files for changed. Use a call that runs no code.",
+            "While code runs, hidden files, git's config and the guard's records cannot be copied, replaced, \
+             removed or staged, and git takes tracked hidden files for changed. Use a call that runs no code.",
         );
     }
     if causes.is_empty() && (failed || suspect(REFUSED)) && report.proven.masks {

@@ -2,18 +2,18 @@
 
 use std::cell::LazyCell;
 
-use super::profile::{find_hidden, is_open_to_code};
+use super::{
+    git_view::GitView,
+    needs::runs_only_hooks,
+    profile::{find_hidden, is_open_to_code},
+};
 use crate::{
-    analysis::git,
     effects::{Action, Effect, Effects, GitUse},
-    paths::{self, glob},
+    paths,
     policy::{Hidden, Objection, Proven, Rule},
-    ports::{FileKind, Files},
+    ports::Files,
     settings::{Confine, Scope},
 };
-
-const LONGEST_IGNORE_FILE: usize = 1 << 20;
-const LONGEST_INDEX: usize = 64 << 20;
 
 pub fn objection(
     effects: &Effects,
@@ -33,7 +33,8 @@ pub fn objection(
     if !proven.masks || code.is_none() && !is_persistent {
         return None;
     }
-    let in_gits_way = LazyCell::new(|| masks_that_git_looks_at(scope, hidden, files));
+    let in_gits_way =
+        LazyCell::new(|| masks_that_git_looks_at(scope, hidden, files, !is_persistent && runs_only_hooks(effects)));
     let sweep = effects.list.iter().find(|effect| {
         GitLine::sweeping(effects, effect)
             .is_some_and(|line| line.takes_ignored_files() || in_gits_way.iter().any(|masked| line.may_reach(masked)))
@@ -44,9 +45,10 @@ pub fn objection(
         _ if is_persistent => objection.advise(
             "They stay masked in this shell: give `git add` the paths that it is to stage, and commit without -a.",
         ),
-        Some(code) if code.step == sweep.step => {
-            objection.advise("It runs hooks: stage with git add in one call, then run it without -a in the next.")
-        }
+        Some(code) if code.step == sweep.step => objection.advise(
+            "It runs hooks. For a commit, stage with git add in one call, then commit without -a in the next. For any \
+             other subcommand, leave the hooks out with `git -c core.hooksPath=/dev/null`.",
+        ),
         _ => objection,
     })
 }
@@ -82,10 +84,14 @@ impl<'a> GitLine<'a> {
         let mut operands = self.words.iter().filter(|word| !word.starts_with('-')).peekable();
         let leads_there = |operand: &String| {
             let path = paths::join("/", operand);
-            path == "/" || operand.contains(['*', '?', '[', ':', '$', '`']) || masked.contains(&format!("{path}/"))
+            path == "/"
+                || operand.contains(['*', '?', '[', ':', '$', '`'])
+                || masked.contains(&format!("{path}/"))
+                || masked.ends_with(&path)
         };
         match self.subcommand {
-            "add" => operands.peek().is_none() || operands.any(leads_there),
+            "checkout" | "switch" if matches!(self.words, [flag, _] if flag == "-b" || flag == "-c") => false,
+            "add" | "restore" => operands.peek().is_none() || operands.any(leads_there),
             "commit" => self.has_flag('a') || self.has("--all") || self.has("."),
             _ => true,
         }
@@ -102,43 +108,14 @@ impl<'a> GitLine<'a> {
 }
 
 /// Git never looks at a file that is ignored and untracked, which is what most hidden files are.
-fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Vec<String> {
-    let index = LazyCell::new(|| {
-        let dir = git::git_dirs(scope, files).into_iter().next()?;
-        files.read(&paths::join(&dir, "index"), LONGEST_INDEX)
-    });
-    let top = paths::ancestors(&scope.workspace).find(|dir| files.exists(&paths::join(dir, ".git")));
-    let is_tracked = |path: &str| {
-        let (Some(index), Some(name)) = (&*index, top.and_then(|top| paths::relative(path, top))) else { return false };
-        // The index spells out each path from the top of the repository, between its length and a zero byte.
-        let entry = match files.kind(path) {
-            Some(FileKind::Dir) => [name.as_bytes(), b"/"].concat(),
-            _ => [&[name.len() as u8], name.as_bytes(), b"\0"].concat(),
-        };
-        memchr::memmem::find(index, &entry).is_some()
-    };
+fn masks_that_git_looks_at(scope: &Scope, hidden: &Hidden, files: &dyn Files, only_hooks: bool) -> Vec<String> {
+    let git = GitView::new(scope, files);
     let mut masked = find_hidden(scope, hidden, files);
     masked.retain(|path| {
         paths::is_within(path, &scope.workspace)
             && !is_open_to_code(path, scope, hidden, files)
-            && (!is_ignored(path, files) || is_tracked(path))
+            && (!git.ignores(path) || git.tracks(path))
+            && !(only_hooks && git.holds_copy_of(path))
     });
     masked
-}
-
-/// By the `.gitignore` files above `path`, of whose lines the nearest and last that matches decides.
-fn is_ignored(path: &str, files: &dyn Files) -> bool {
-    let verdict = paths::ancestors(path).skip(1).find_map(|dir| {
-        let text = files.read_text(&paths::join(dir, ".gitignore"), LONGEST_IGNORE_FILE)?;
-        let below = paths::relative(path, dir)?;
-        text.lines().rev().find_map(|line| {
-            let pattern = line.trim().trim_start_matches('!').trim_start_matches("**/").trim_end_matches('/');
-            let matches = match pattern.contains('/') {
-                true => paths::ancestors(below).any(|part| glob::matches(pattern.trim_start_matches('/'), part)),
-                false => below.split('/').any(|name| glob::matches(pattern, name)),
-            };
-            matches.then_some(!line.starts_with('!'))
-        })
-    });
-    verdict.unwrap_or(false)
 }

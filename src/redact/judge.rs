@@ -27,9 +27,10 @@ const PLACEHOLDER_WORDS: &str = "your example changeme changeit change replace p
     todo fixme insert redacted hidden masked removed ignored";
 
 /// What defaults and test fixtures are made of. Where one word starts another, the longer comes first.
-const EVERYDAY_WORDS: &str = "password passwd passphrase pass pwd pw secret token key api oauth auth credentials access refresh client \
+const EVERYDAY_WORDS: &str = "keycloak localstack password passwd passphrase pass pwd pw secret token key api oauth auth credentials access refresh client \
     username user name admin root guest testing test development dev production prod staging localhost local default \
-    demo postgresql postgres mysql mariadb mongodb mongo redis rabbitmq minio docker database db app my the some new \
+    demo postgresql postgres mysql mariadb mongodb mongo redis rabbitmq minio wordpress homestead supabase \
+    elasticsearch elastic neo4j grafana docker database db app my the some new \
     old wrong bad invalid valid mock foo bar baz abc none null nil true false undefined string required optional \
     empty unset value enabled disabled x-oauth-basic opensesame 1234567890 123456789 12345678 1234567 123456 12345 1234 123 1 2 3";
 

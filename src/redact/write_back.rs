@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     effects::{Action, Effects, Place, WrittenText},
+    paths,
     policy::{Objection, Rule},
     ports::Files,
     settings::Scope,
@@ -31,11 +32,17 @@ const ADVICE: &str = "The real value is still in the file, and you were shown a 
 #[derive(Default)]
 pub struct WriteBack {
     shown: FxHashSet<String>,
+    /// The masks themselves, wherever they were shown.
+    kinds: FxHashSet<String>,
 }
 
 impl WriteBack {
-    pub fn note_shown(&mut self, original: &str, masked: &str) {
-        if self.shown.len() < MOST_SHOWN {
+    pub fn note_shown(&mut self, original: &str, masked: &str, is_from_file: bool) {
+        if count_masks(original) == 0 {
+            let masks = masks_in(masked.as_bytes()).take(MOST_SHOWN).filter_map(|mask| masked.get(mask));
+            self.kinds.extend(masks.map(String::from));
+        }
+        if is_from_file && self.shown.len() < MOST_SHOWN {
             self.shown.extend(added_sightings(original, masked).take(MOST_SHOWN));
         }
     }
@@ -82,12 +89,37 @@ impl WriteBack {
             let own: FxHashSet<_> = added_sightings(&current, &mask::apply(&current, &secrets)).collect();
             added_sightings(&current, text).any(|sighting| own.contains(&sighting) || self.shown.contains(&sighting))
         };
+        let uses_mask = || {
+            let is_used = |mask: Range<usize>| self.kinds.contains(&text[mask.clone()]) && is_in_code(text, mask);
+            !path.ends_with(".txt")
+                && !["mask", "redact"].iter().any(|word| paths::name(path).contains(word))
+                && !is_about_masks(text)
+                && !is_about_masks(&current)
+                && masks_in(text.as_bytes()).any(is_used)
+        };
         let is_prose = PROSE.iter().any(|ending| path.ends_with(ending));
-        (edits_mask || adds_mask && (loses_secret() || !is_prose && copies_mask())).then(|| {
+        (edits_mask || adds_mask && (loses_secret() || !is_prose && (copies_mask() || uses_mask()))).then(|| {
             let fault = format!("would put a mask in place of a real value in {}", scope.display(path));
             Objection::new(Rule::MaskWriteBack, fault).advise(ADVICE)
         })
     }
+}
+
+/// Whether a mask stands as a value or a name, as when a key is moved into a constant.
+fn is_in_code(text: &str, mask: Range<usize>) -> bool {
+    let around = [' ', '"', '\'', '`'];
+    let lead = text[..mask.start].trim_end_matches(around);
+    let rest = text[mask.end..].trim_start_matches(around);
+    let start = before(lead.as_bytes(), lead.len(), 200).rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    !matches!(start.trim_ascii_start(), [b'#' | b'*', ..] | [b'/', b'/' | b'*', ..])
+        && lead.ends_with(['=', ':', '(', ',', '[', '{', '-', '/', '>'])
+        && (rest.is_empty() || rest.starts_with(['\n', '\r', ',', ';', ')', ']', '}', '/', '@', '<']))
+}
+
+/// Such as a redactor's tests.
+fn is_about_masks(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.matches("redact").count() > count_masks(&text) || text.contains("masked")
 }
 
 fn first_mask(text: &str) -> Option<&str> {

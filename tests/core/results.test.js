@@ -85,6 +85,9 @@ test("a hidden file's part of a diff is withheld, also from history", async (t) 
     'git log -p',
     'git log -p --oneline --graph --color=always',
     'git show --word-diff',
+    'git show | cat -A',
+    'git show | cat -n',
+    'git show | grep -n .',
     'git diff HEAD~1 --no-prefix',
     'git log -p | grep -e PASSWORD= -e monthly',
   ]) {
@@ -247,13 +250,14 @@ test('a mask is not written over a real value (github.com/netclaw-dev/netclaw/is
   const refused = [
     write('settings.json', seen),
     write('settings.new.json', seen),
+    write('keys.js', `export const KEY = '${mask}';\n`),
     write('fixture.txt', await bash('cat fixture.txt')),
     edit(`4, "client_secret": "${mask}"`, `8, "client_secret": "${mask}"`),
     edit('"workers": 4', `"workers": 4, "old_client_secret": "${mask}"`),
     rule('bash', { command: `cat > settings.json <<'END'\n${seen}END` }),
     rule('bash', { command: `sed -i 's/"client_secret".*/"secret": "${mask}"}/' settings.json` }),
   ];
-  assert.deepEqual(refused, Array(7).fill('mask-write-back'));
+  assert.deepEqual(refused, Array(8).fill('mask-write-back'));
   const allowed = [
     edit('"workers": 4', '"workers": 8'),
     write('settings.json', '{"client_secret": null}'),
@@ -262,4 +266,10 @@ test('a mask is not written over a real value (github.com/netclaw-dev/netclaw/is
     write('review.md', `The file reads ${seen}`),
   ];
   assert.deepEqual(allowed, Array(5).fill('allow'));
+});
+
+test('a hit in a hidden file is withheld when it is cut short', async (t) => {
+  const { project, bash } = await open(t);
+  project.write({ 'api/.env': `STORAGE=Account=shop;Key=${randomText('cut', 88)}\n` });
+  assert.equal(await bash('grep -rh STORAGE api | cut -c1-100'), '[withheld]\n');
 });

@@ -147,6 +147,16 @@ describe('what is covered', () => {
     assert.equal(project.read('data.txt'), 'old\n');
   });
 
+  test("no older call in place of a background job's changes", async (t) => {
+    const project = createProject({ files: { 'data.txt': 'old\n', 'job.sh': 'echo late > data.txt\n' } });
+    const { guard, agent, person } = await sessionFor(t, project);
+    await agent('touch earlier');
+    await agent('bash job.sh &', () => {});
+    await person('bash job.sh');
+    await assert.rejects(guard.undo(), /is operation 1, and a job was started after it\. Operation 3 holds/);
+    assert.equal(project.exists('earlier'), true);
+  });
+
   test('an edit that a person makes right after a call is merged', async (t) => {
     const project = createProject({ files: { 'a.txt': '1\n2\n3\n4\n5\n' } });
     const { agent, undo } = await sessionFor(t, project);

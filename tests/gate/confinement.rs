@@ -49,6 +49,18 @@ fn they_run_together_if_git_ignores_it_or_programs_may_read_it() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn a_file_may_be_ignored_outside_the_work_tree() {
+    for file in ["/ws/.git/info/exclude", "/home/user/.config/git/ignore"] {
+        let gate = repository(json!({}), "", "");
+        gate.files.file(file, ".env\n");
+        gate.allows(&[TEST_AND_COMMIT]);
+    }
+    let gate = repository(json!({}), "", "");
+    gate.files.file("/home/user/.gitconfig", "[core]\n\texcludesfile = ~/all\n").file("/home/user/all", ".env");
+    gate.allows(&[TEST_AND_COMMIT]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn nothing_is_split_where_nothing_is_masked() {
     let mut gate = repository(json!({}), "", "");
     gate.proven = Proven::default();

@@ -71,6 +71,10 @@ test('a wrong setting is underlined in place, and right ones make a patch file',
   assert.equal(await page.textContent('#decision'), 'Allowed');
   await page.click('#copy-patch');
   assert.deepEqual(parse(await clipboard(page)), [{ id: 'undo-guard', config: { denyNetwork: false } }]);
+  await page.fill('#settings', '- id: undo-guard\n  config:\n    denyNetwork: false\n');
+  assert.equal(await page.textContent('#decision'), 'Allowed');
+  await page.fill('#settings', 'config:\n  gat: false\n');
+  assert.equal(await page.textContent('#settings-marks mark'), 'gat');
 });
 
 test('a link is added and removed by keyboard alone', async (t) => {
@@ -133,4 +137,11 @@ test('the static build holds the page and the engine', () => {
   execFileSync(process.execPath, ['playground/build.js', dir], { cwd: checkout });
   for (const file of ['index.html', 'pkg/undo_guard_bg.wasm', 'yaml/index.js'])
     assert.ok(fs.existsSync(path.join(dir, file)), file);
+});
+
+test('a link that was cut short says so, until something else is loaded', async (t) => {
+  const page = await open(t, { at: `${url}#tool=bash&call=rm+-rf+sr` });
+  assert.equal(await page.textContent('#notice'), 'This share link is damaged: it was cut short or changed');
+  await page.selectOption('#scenario', { index: 1 });
+  assert.equal(await page.textContent('#notice'), '');
 });

@@ -78,6 +78,10 @@ impl Keeper {
                 (None, Some(refusal))
             }
         };
+        let mut survey = self.checkpoints.survey();
+        // A trusted command may fetch real secrets.
+        let code = operation.filter(|_| job.plan.confined && entry.rule == "local-code");
+        self.made_by_code.before_call(code, &mut survey.hidden_files, &*self.guard.files);
         let line = entry.console_line();
         if operation.is_some() && self.audit.has_copy() {
             self.unrecorded = Some((entry, job.at));
@@ -85,7 +89,7 @@ impl Keeper {
             // The checkpoint is what makes the call safe, so a log that cannot be written does not stop it.
             _ = self.record(entry, job.at, true);
         }
-        Ok(Begun { operation, refusal, line, survey: self.checkpoints.survey() })
+        Ok(Begun { operation, refusal, line, survey })
     }
 
     /// Does what the last job left for after its answer, which a call was waiting for.
@@ -112,6 +116,7 @@ impl Keeper {
         if let Some(operation) = job.operation {
             let ended_ms = job.at.unwrap_or_else(|| self.machine.now_ms());
             finished = self.checkpoints.finish(operation, Ending { ended_ms, failure, interrupted: false });
+            self.made_by_code.after_call(operation, &mut self.checkpoints, &*self.guard.files);
         } else if let Some((entry, failure)) = job.entry.zip(failure) {
             self.note_for_report(entry, Some(failure), self.machine.now_ms());
         }

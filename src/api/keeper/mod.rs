@@ -4,6 +4,7 @@ mod calls;
 mod diff;
 mod history;
 mod jobs;
+mod made_by_code;
 mod nets;
 mod selection;
 mod status;
@@ -38,6 +39,7 @@ pub struct Keeper {
     pub(super) audit: AuditLog,
     /// The stamps that `tm_snapshot` has handed out, each with the checkpoint that holds the same state.
     pub(super) stamps: Vec<(String, u64)>,
+    made_by_code: made_by_code::MadeByCode,
     /// Whether the settings and the git guard's state have been put on record.
     announced: bool,
     /// A call that has been let run, and when it was judged.
@@ -55,6 +57,7 @@ impl Keeper {
             time_machine: TimeMachine::find(machine.clone(), &guard.scope),
             audit,
             stamps: Vec::new(),
+            made_by_code: Default::default(),
             announced: false,
             unrecorded: None,
             guard,

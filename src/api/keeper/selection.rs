@@ -95,6 +95,9 @@ impl Selection {
     }
 }
 
+const NO_TURN: &str = "No turn has changes that are not undone. What a background job changed is listed in the log as \
+    made between calls: name that operation or a path to revert it.";
+
 /// How many calls back the last turn and the start of a session's id are looked for.
 const SEARCHED_CALLS: usize = 2000;
 
@@ -116,7 +119,7 @@ impl Keeper {
                 let is_standing =
                     |call: &Logged| call.turn.is_some() && !call.undone && (call.running || !call.changes.is_empty());
                 let last = self.recent_calls(session)?.into_iter().rfind(is_standing);
-                let last = last.ok_or("No turn has changes that are not undone.")?;
+                let last = last.ok_or(NO_TURN)?;
                 session = last.session;
                 last.turn
             }

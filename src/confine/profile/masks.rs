@@ -5,7 +5,7 @@ use super::{
     search::{find_hidden, hidden_in_caches},
 };
 use crate::{
-    confine::session::hidden_in,
+    confine::{git_view::GitView, session::hidden_in},
     paths::{self, glob},
     policy::Hidden,
     ports::{FileKind, Files},
@@ -86,6 +86,11 @@ impl Planner<'_> {
             found.extend(find_hidden(scope, hidden, files));
         }
         found.extend(hidden_in_caches(&scan.disposable, hidden, files));
+        // A hook such as lint-staged has git compare the work tree, which fails on a mask.
+        if needs.only_hooks {
+            let git = GitView::new(scope, files);
+            found.retain(|path| hidden.is_sealed(path) || !git.holds_copy_of(path));
+        }
         found
     }
 

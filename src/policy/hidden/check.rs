@@ -11,6 +11,8 @@ use crate::{
 const SOUGHT_NAMES: &[&str] =
     &[".env", ".env.local", ".npmrc", ".netrc", ".pgpass", ".git-credentials", "id_rsa", "id_ed25519"];
 
+const MOST_EARLIER_EFFECTS: usize = 1000;
+
 const WITHOUT_THE_SCRIPT: &str =
     "Read that script, and run the commands that you need from it directly, with stand-in values in variables.";
 
@@ -24,7 +26,9 @@ pub fn check(policy: &Policy, call: &Call, effects: &Effects) -> Option<Objectio
                 objection.map(|objection| objection.advise(WITHOUT_THE_SCRIPT))
             }
             Action::Read { place, access } => read(policy, place, *access),
-            Action::Write { place, change } => write(policy, call, effect, place, *change),
+            Action::Write { place, change } => {
+                write(policy, call, effect, place, *change).filter(|_| !is_cleared(policy, effects, effect, place))
+            }
             Action::Unknown { doubt: Doubt::Program, .. } => operands(policy, &effects.steps.get(effect.step?)?.words),
             _ => None,
         };
@@ -81,6 +85,15 @@ fn write(policy: &Policy, call: &Call, effect: &Effect, place: &Place, change: C
         || change == Change::Remove && cause != Cause::Store && effect.matched_by_wildcard(call.command(), &path);
     (!is_harmless).then(|| {
         objection(policy, "changes", &path, cause).advise("Leave it as it is, and tell the user what it should hold.")
+    })
+}
+
+/// Whether the call has just deleted a folder that holds this hidden file, as a build does with `dist`.
+fn is_cleared(policy: &Policy, effects: &Effects, write: &Effect, place: &Place) -> bool {
+    let Some((path, Cause::FileName)) = named(policy, place) else { return false };
+    let earlier = effects.list.iter().take_while(|effect| !std::ptr::eq(*effect, write)).take(MOST_EARLIER_EFFECTS);
+    earlier.map(|effect| &effect.action).any(|action| {
+        matches!(action, Action::Write { place: Place::Path { real, .. }, change: Change::Remove } if *real != path && paths::is_within(&path, real))
     })
 }
 

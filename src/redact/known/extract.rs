@@ -23,7 +23,10 @@ const SETTINGS: &str = "env environment stage level region zone location model e
     hostname hosts server origin origins domains port base root home folder module class image tag branch repo org \
     locale lang language tz timezone from to sender subject description options opts flags args agent store storage \
     issuer audience realm scopes role profile theme target command cmd registry llm embedding embeddings deployment \
-    worker cookie log feature features cache release commit revision pythonpath classpath";
+    worker cookie log feature features cache release commit revision pythonpath classpath encoding encoder \
+    hasher mechanism route tokenizer debug";
+
+const REMARKS: &str = "note todo fixme see usage example docs warning default format source";
 
 pub fn secrets_of_file(path: &str, text: &str) -> Vec<String> {
     let mut secrets = self_evident(text);
@@ -39,6 +42,8 @@ pub fn secrets_of_file(path: &str, text: &str) -> Vec<String> {
             true => value.replace("\\n", "\n").replace("\\\"", "\"").replace("\\$", "$").replace("\\\\", "\\"),
             false => value.split('#').next().unwrap_or_default().to_owned(),
         };
+        // `# Note: …` is a remark.
+        let is_dotenv = is_dotenv && (is_generated(value) || !judge::is_listed(REMARKS, name.as_bytes()));
         for line in other_reading.lines().chain(value.lines().filter(|line| !line.contains("\\n"))) {
             pick(name, line.trim(), is_dotenv, &mut secrets);
         }
@@ -51,9 +56,15 @@ pub fn secrets_of_file(path: &str, text: &str) -> Vec<String> {
             secrets.extend(is_generated(line).then(|| line.to_owned()));
         }
     }
-    // `POSTGRES_PASSWORD=shop_dev` beside `POSTGRES_DB=shop_dev` is the project's name.
+    // `POSTGRES_PASSWORD=shop_dev` beside `POSTGRES_DB=shop_dev` is the project's name, and so is a word of a variable's.
     let settings: Vec<_> = assignments.iter().filter(|assignment| is_setting(assignment.name)).take(64).collect();
-    secrets.retain(|secret| is_generated(secret) || settings.iter().all(|setting| setting.value != secret));
+    let named: Vec<_> =
+        assignments.iter().take(64).flat_map(|assignment| judge::words(assignment.name.as_bytes())).collect();
+    let is_name = |secret: &str| {
+        settings.iter().any(|setting| setting.value == secret)
+            || named.iter().any(|word| word.eq_ignore_ascii_case(secret.as_bytes()))
+    };
+    secrets.retain(|secret| is_generated(secret) || !is_name(secret));
     secrets
 }
 
@@ -65,6 +76,8 @@ pub fn secrets_of_variable(name: &str, value: &str) -> Vec<String> {
     let mut secrets = self_evident(value);
     if names::promise(name.as_bytes()).is_some() {
         value.lines().for_each(|line| pick(name, line.trim(), false, &mut secrets));
+    } else if name.ends_with("_HEADERS") {
+        secrets.extend(generated_parts(value));
     }
     secrets
 }
@@ -76,7 +89,7 @@ pub fn is_credential_variable(name: &str, value: &str) -> bool {
 /// Whether a line reads as that of a `.env` file, with a value that a machine made and that is no setting.
 pub fn assigns_generated(line: &str) -> bool {
     let Some((name, value)) = line.trim_start_matches("export ").split_once('=') else { return false };
-    let is_variable = name.len() > 1 && name.bytes().all(|byte| byte == b'_' || Alphabet::UPPER.has(byte));
+    let is_variable = name.len() > 1 && is_constant(name);
     let value = value.split(' ').next().unwrap_or_default().trim_matches(['"', '\'']);
     is_variable && Alphabet::TOKEN.spells(value.as_bytes()) && is_generated(value) && !is_setting(name)
 }
@@ -93,26 +106,82 @@ fn self_evident(text: &str) -> Vec<String> {
 
 /// In a `.env` file, any value is taken to be private unless its name or its looks say otherwise.
 fn pick(name: &str, value: &str, is_dotenv: bool, secrets: &mut Vec<String>) {
+    let fallback = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')?.split_once(":-"));
+    let value = fallback.map_or(value, |(_, fallback)| fallback);
     let bytes = value.as_bytes();
     if let Some((_, address)) = value.split_once("://") {
         let parts = address.split(['/', '?', '&', '=']).skip(1);
         secrets.extend(parts.filter(|part| is_dotenv && is_generated(part)).map(String::from));
         return;
     }
-    let is_unfilled = value.contains("${") || judge::is_placeholder(bytes) && !is_varied(value);
+    let promise = names::promise(name.as_bytes()).filter(|_| !is_setting(name));
+    if promise.is_some() || is_dotenv && !is_setting(name) {
+        secrets.extend(generated_parts(value));
+    }
+    let is_reference = value.strip_prefix('$').is_some_and(|name| name.contains('_') && is_constant(name));
+    let is_unfilled = value.contains("${") || is_reference || judge::is_placeholder(bytes) && !is_varied(value);
     let is_structure = value.starts_with("-----") || value.starts_with(['{', '[', '"']) && value.contains("\":");
     if is_unfilled || is_structure || judge::is_location(bytes) || judge::is_everyday(bytes) {
         return;
     }
-    let is_secret = match names::promise(name.as_bytes()).filter(|_| !is_setting(name)) {
+    let is_secret = match promise {
+        Some(_) if names_a_slot(name) && is_identifier(value) => false,
         Some(Promise::Password) => is_distinctive(value, 8),
         Some(_) => is_distinctive(value, 10),
         None if !is_dotenv => false,
-        None if is_generated(value) => true,
-        None if is_setting(name) || value.len() < 12 || value.contains([' ', ',']) || judge::is_address(bytes) => false,
+        None if is_generated(value) || is_recovery_phrase(value) => true,
+        None if value.len() < 12 || value.contains([' ', ',']) || judge::is_address(bytes) => false,
+        None if configures(name) || is_identifier(value) => false,
         None => is_varied(value) || value.contains(char::is_alphabetic) && judge::words(bytes).count() >= 3,
     };
     secrets.extend(is_secret.then(|| value.to_owned()));
+}
+
+/// The keys in a list, a login, a header or JSON, which a program uses one at a time.
+fn generated_parts(value: &str) -> impl Iterator<Item = String> {
+    let after_user =
+        value.split_once('/').filter(|(user, _)| user.len() >= 4 && Alphabet::LOWER.spells(user.as_bytes()));
+    let parts = after_user.map_or(value, |(_, rest)| rest).split([',', ';', ':', '=', ' ', '"', '\'', '{', '}', '|']);
+    let is_key = move |part: &&str| part.len() + 2 < value.len() && part.len() >= 16 && is_generated(part);
+    parts.filter(is_key).map(String::from)
+}
+
+fn is_recovery_phrase(value: &str) -> bool {
+    let words = || value.split(' ');
+    words().count() >= 12 && words().all(|word| word.len() >= 3 && Alphabet::LOWER.spells(word.as_bytes()))
+}
+
+fn is_constant(name: &str) -> bool {
+    name.bytes().all(|byte| byte == b'_' || Alphabet::UPPER.has(byte))
+}
+
+/// Words joined as in code, a path or `host:port`. People join those of a passphrase with dashes.
+fn is_identifier(value: &str) -> bool {
+    let is_plain = value.bytes().all(|byte| Alphabet::DOTTED.has(byte) || b"/:".contains(&byte));
+    let has_year = || judge::words(value.as_bytes()).any(|word| word.len() == 4 && word[0].is_ascii_digit());
+    is_plain
+        && (value.contains(['/', ':']) || value.contains(['_', '.']) && !has_year())
+        && judge::oddness(value.as_bytes()) < 45
+}
+
+/// `SESSION_KEY` and `AUTH_FLOW` may say where or how a secret is kept.
+fn names_a_slot(name: &str) -> bool {
+    let words: Vec<_> = judge::words(name.as_bytes()).collect();
+    match words[..] {
+        [.., place, last] if last.eq_ignore_ascii_case(b"key") => {
+            judge::is_listed("session storage cookie token user", place)
+        }
+        [.., last] => judge::is_listed("flow grant scheme", last),
+        [] => false,
+    }
+}
+
+/// Like [`is_setting`], by any word: `KAFKA_TOPIC_ORDERS`, `MODEL_ID`.
+fn configures(name: &str) -> bool {
+    judge::words(name.as_bytes()).any(|word| {
+        judge::is_listed(SETTINGS, word) && !judge::is_listed("db database app service root store", word)
+            || judge::is_listed("host user name group network container runner instance date", word)
+    }) || is_setting(name)
 }
 
 fn is_setting(name: &str) -> bool {

@@ -40,7 +40,10 @@ fn short_and_everyday_values_are_no_secrets() {
         API_URL=https://api.shop.test/v1\nMODEL=gpt-4o-mini-2024-07-18\nADMIN=admin@shop.test\nUPLOADS=./var/uploads\n\
         DB_PASSWORD=postgres\nPOSTGRES_DB=shopfront\nPOSTGRES_PASSWORD=shopfront\nAPI_KEY=your-api-key-here\nPIN_CODE=1234\n\
         JWT_SECRET=${OTHER_SECRET}\nTOKEN_TTL=86400000\nAUTH_DRIVER=cookiesession\nTZ=Europe/Amsterdam\nLOG=warning\n\
-        DEFAULT_LLM=vendor-3-large-20241022\nSESSION_COOKIE=shop_session_id\nRUST_LOG=tower_http=debug\n";
+        DEFAULT_LLM=vendor-3-large-20241022\nSESSION_COOKIE=shop_session_id\nRUST_LOG=tower_http=debug\n\
+        MIGRATIONS=src/db/migrations\nSHOPWARE_DB_PASSWORD=shopware\nSESSION_KEY=session_id\nPG_PASS=$POSTGRES_PASSWORD\n\
+        # Note: move-to-the-vault\nBROKERS=kafka-broker:9092\nMODEL_ID=vendor-3-5-large\nKAFKA_TOPIC_A=orders-created-v1\n\
+        APP_SETTINGS=config.DevelopmentConfig\nOAUTH_GRANT=client_credentials\nJWT_SECRET_ENCODING=base64\n";
     assert_eq!(secrets("/ws/.env", settings), [""; 0]);
 }
 
@@ -56,11 +59,30 @@ fn each_kind_of_hidden_file_gives_its_secrets() {
         ("/ws/.pgpass", "db:5432:shop:deploy:sun:flower", vec!["sun:flower"]),
         ("/ws/config/master.key", "9f3c1a7e5b2d8046c1e7a93f5d2b8c04\n", vec!["9f3c1a7e5b2d8046c1e7a93f5d2b8c04"]),
         ("/home/user/.aws/credentials", "[default]\naws_secret_access_key = plum-tractor-9", vec!["plum-tractor-9"]),
+        ("/home/user/.m2/settings.xml", "<password>Quince2044</password>", vec!["Quince2044"]),
         ("/ws/.env.example", "DB_PASS=plum-tractor-9", vec![]),
         ("/ws/node_modules/a/.env", "DB_PASS=plum-tractor-9", vec![]),
     ] {
         assert_eq!(secrets(path, text), expected, "{path}");
     }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_key_inside_a_longer_value_is_known_on_its_own() {
+    for line in [
+        "HOOK=${HOOK:-@}",
+        "NEO4J_AUTH=neo4j/@",
+        "API_KEYS=@,other",
+        "APP_KEY=base64:@",
+        r#"ACCOUNT='{"a":"@"}'"#,
+        "OTEL_EXPORTER_OTLP_HEADERS=x-team=@",
+    ] {
+        let key = Random::new(4).fill("{alnum:24}");
+        assert!(secrets("/ws/.env", &line.replace('@', &key)).contains(&key), "{line}");
+    }
+    assert!(is_credential_variable("OTEL_EXPORTER_OTLP_HEADERS", "x-team=r8Kd02mZq7Lw4xTb"));
+    let phrase = ["quince medlar damson"; 4].join(" ");
+    assert_eq!(secrets("/ws/.env", &format!("WALLET='{phrase}'")), [phrase]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -24,7 +24,8 @@ const SKIPPED: &str = "node_modules .git .hg .svn .venv venv site-packages __pyc
     Library";
 
 /// Login files in the home folder, which programs read and may then print.
-const LOGIN_FILES: &str = ".aws/credentials .netrc .npmrc .pypirc .git-credentials .pgpass .cargo/credentials.toml";
+const LOGIN_FILES: &str = ".aws/credentials .netrc .npmrc .pypirc .git-credentials .pgpass .cargo/credentials.toml \
+    .docker/config.json .config/gh/hosts.yml .kube/config .my.cnf .vault-token .gradle/gradle.properties .m2/settings.xml";
 
 /// How much one look may do.
 #[derive(Clone, Copy)]

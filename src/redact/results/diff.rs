@@ -1,6 +1,6 @@
 //! Follows the output of `git diff`, `git log -p` and `diff -r` from file to file.
 
-use super::hidden_names::HiddenNames;
+use super::{hidden_names::HiddenNames, hits::without_count};
 
 /// The first words of the lines between a file's first header and its first hunk.
 const HEADERS: &str = "index new old deleted similarity dissimilarity rename copy mode Binary GIT";
@@ -28,6 +28,7 @@ pub struct Position {
 impl Position {
     /// Moves on by one line. True if that is the first of a file's section.
     pub fn advance(&mut self, line: &str, diffs_words: bool, names: &mut HiddenNames) -> bool {
+        let line = undecorated(line);
         let graph = line.len() - line.trim_start_matches(['|', '/', '\\', '*', ' ', '_']).len();
         let is_drawn = graph == 0 || line.starts_with(['|', '*']) || self.section == Section::Outside;
         let header = Some(&line[graph..]).filter(|_| is_drawn || graph == self.graph);
@@ -57,6 +58,14 @@ impl Position {
         }
         false
     }
+}
+
+/// Without what `cat -n`, `cat -A`, `nl` and `grep -n` add.
+fn undecorated(line: &str) -> &str {
+    let unnumbered = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let padded = Some(without_count(line)).filter(|rest| line[..line.len() - rest.len()].ends_with('\t'));
+    let line = padded.or(unnumbered.strip_prefix(':').filter(|_| unnumbered.len() < line.len())).unwrap_or(line);
+    line.strip_suffix('$').unwrap_or(line)
 }
 
 fn section_of(paths: &str, names: &mut HiddenNames) -> Section {

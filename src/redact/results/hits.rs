@@ -1,6 +1,6 @@
 //! Tells which lines of a recursive search came from hidden files.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     View,
@@ -12,6 +12,7 @@ use crate::redact::known::{assignments, assigns_generated};
 const MOST_SEPARATORS: usize = 16;
 /// Parts of lines are looked for in at most this much hidden text.
 const MOST_VALUES: usize = 1 << 16;
+const TELLING_START: usize = 40;
 
 /// What the hidden files hold that a search has been through.
 #[derive(Default)]
@@ -20,12 +21,16 @@ pub struct HiddenLines {
     /// The names that they assign to. In git's history, these have other values.
     names: FxHashSet<String>,
     values: String,
+    /// The long ones by how they start, since `cut -c` and `head -c` shorten them.
+    by_start: FxHashMap<Vec<u8>, String>,
 }
 
 impl HiddenLines {
     pub fn add(&mut self, text: &str) {
         let is_telling = |line: &&str| line.len() >= 4 && line.contains(char::is_alphanumeric);
         self.lines.extend(text.lines().map(str::trim).filter(is_telling).map(String::from));
+        let start = |line: &str| Some((line.as_bytes().get(..TELLING_START)?.to_vec(), line.to_owned()));
+        self.by_start.extend(text.lines().map(str::trim).filter_map(start));
         for assignment in assignments::parse(text) {
             self.names.insert(assignment.name.into());
             if self.values.len() < MOST_VALUES {
@@ -58,7 +63,9 @@ impl HiddenLines {
                 value < text.len() && text[..value].ends_with('=') && self.names.contains(name)
             })
         };
+        let whole = text.as_bytes().get(..TELLING_START).and_then(|start| self.by_start.get(start));
         self.lines.contains(text)
+            || whole.is_some_and(|line| line.starts_with(text) && !text.ends_with('='))
             || (view.shows_past || is_change) && assigns_generated(text)
             || (is_change || view.shows_parts) && assigns_hidden_name()
             || view.shows_parts && text.len() >= 6 && self.values.contains(text)
@@ -66,7 +73,7 @@ impl HiddenLines {
 }
 
 /// `cat -n`, `nl` and `uniq -c` put a padded number before each line.
-fn without_count(line: &str) -> &str {
+pub(super) fn without_count(line: &str) -> &str {
     let number =
         line.strip_prefix("  ").map(str::trim_start).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     number

@@ -54,8 +54,8 @@ impl Sieve<'_> {
                 text.into()
             }
         };
-        if matches!(filtered, Cow::Owned(_)) && !view.read.is_empty() {
-            self.write_back.note_shown(text, &filtered);
+        if matches!(filtered, Cow::Owned(_)) {
+            self.write_back.note_shown(text, &filtered, !view.read.is_empty());
         }
         filtered
     }

@@ -41,8 +41,13 @@ pub fn at_marker(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findin
     } else if contains(label, b"END ") {
         let footer = at - label.len();
         let footer = footer - before(text, footer, 5).iter().rev().take_while(|&&byte| byte == b'-').count();
-        let start = start_of_body(text, footer.max(floor), floor);
-        Some(follow(text, start, MOST_GAP, false, findings).max(at))
+        let (mut start, mut end) = (Some(start_of_body(text, footer.max(floor), floor)), at);
+        // What reads as a key's last line may be followed by more of it.
+        while let Some(from) = start.filter(|&from| from <= footer) {
+            let followed = follow(text, from, MOST_GAP, false, findings);
+            (start, end) = (piece_at(text, followed).1, end.max(followed));
+        }
+        Some(end)
     } else {
         None
     }

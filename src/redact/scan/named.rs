@@ -8,7 +8,7 @@ use super::{
     written::{Form, Link, Written},
 };
 use crate::redact::{
-    alphabet::{Alphabet, after, before},
+    alphabet::{Alphabet, after, before, contains},
     judge,
     mask::Finding,
     names::{self, Promise},
@@ -48,8 +48,11 @@ fn judged(text: &[u8], name: &Range<usize>, written: &Written) -> Option<Finding
     if !is_configured_word && written.scheme.is_none() && (is_words || is_variable && !is_scrambled()) {
         return None;
     }
-    let promise =
-        promise_in_prose(text, name).filter(|_| !is_report(text, name, value) && !is_in_resource_name(text, name))?;
+    let promise = promise_in_prose(text, name).filter(|_| {
+        !is_report(text, name, value)
+            && !is_pods_checksum(&text[name.clone()], value)
+            && !is_in_resource_name(text, name)
+    })?;
     let is_secret = match (written.link, written.scheme) {
         (_, Some(scheme)) if scheme.eq_ignore_ascii_case(b"basic") => position::is_basic_login(value),
         (_, Some(_)) => is_token(value, 10),
@@ -122,6 +125,16 @@ fn is_report(text: &[u8], name: &Range<usize>, value: &[u8]) -> bool {
     text[name.start..].starts_with(b"PASS: ")
         && (matches!(before(text, name.start, 2), [] | [.., b'\n'] | b"- ") || !is_strong(value))
         || text[name.end] == b':' && matches!(value.split_at(Alphabet::DIGIT.leading(value)), ([_, ..], [b':', ..]))
+}
+
+/// `Podfile.lock` lists a SHA-1 for each of `AppAuth`, `FirebaseAuth` and their like.
+fn is_pods_checksum(name: &[u8], value: &[u8]) -> bool {
+    let is_library = name[0].is_ascii_uppercase() && Alphabet::LETTER.spells(name) && contains(&name[1..], b"Auth");
+    is_library
+        && !name.ends_with(b"Token")
+        && !name.ends_with(b"Key")
+        && value.len() == 40
+        && Alphabet::HEX.spells(value)
 }
 
 /// `arn:aws:secretsmanager:…:secret:NAME` says where a secret is, and so does a URN.

@@ -371,6 +371,10 @@ fn a_mask_does_not_lengthen_a_key_block() {
     for text in [
         "Private-Lines: 4\"VVVVVVVVVVVVVVVV_Pzzz\ntsec----",
         "Private-Lines: 4\"VVVVVVVVVvVV t-%A8me%[redacted:private-key]\n PASSWORD = Quince2044 ----",
+        concat!(
+            "r8Kd02mZq7Lw4xTbr8Kd0\ntsec=\nAb3dEf7hr8Kd02mZq7Lw4xTb\nab1=\nHvacjf1KoSNdUo9/AIzairp1YJ]-END PRIVATE ",
+            "KEY-----"
+        ),
         "Private-Lines: 2\nPASS=S----Dag\0zzzE",
         "Private-Lines: 4pass\t-------------=_aDthD\nfile----",
     ] {
@@ -411,7 +415,7 @@ fn a_column_is_judged_by_its_heading() {
         "COPY users (id, password) FROM stdin;\n1\t«Quince2044»\n\\.\n",
         "key,value\n{hex:32},1\n",
         "id,password_hash\n1,{hex:40}\n",
-        "    \"getpass\",\n    \"install-r6rs!\",\n",
+        "    api_token,\n    {alnum:26},\n",
         "If the key is one of these, the salt\nsha1Hash256Of, Mgf1HashAlgorithm2044\n",
         "model,tokens\nsmall,1200000\n",
         "import {\n  user, password,\n  sha256Digest, base64Encode,\n}",
@@ -440,6 +444,7 @@ fn rarer_spellings_of_a_password_are_masked() {
         "密码：SHA256 加密，密码 base64 编码",
         "password: ENV.fetch(\"DB_PASSWORD\") { \"«Quince2044»\" }",
         "ALTER USER 'root'@'%' IDENTIFIED WITH caching_sha2_password BY '«Quince2044»';",
+        "  FirebaseAuth: {hex:40}\n  github_auth: «{hex:40}»\n",
         "keytool -list -storepass «quinces» -keypass «Medlar2045»",
         "url=scott/«Quince2044»@//db:1521/shop",
         "new mysqli(\"localhost\", \"root\", \"«Quince2044»\", \"shop\");",

@@ -68,17 +68,24 @@ impl<'a> Search<'a> {
                 && (self.force || !self.history.is_undone(operation.undone_by))
                 && self.standing(operation).any(|change| (self.is_in_reach)(&change.path))
         };
-        let last = self.last(&is_left, NOTHING_TO_UNDO).map_err(|nothing| self.job_hint().unwrap_or(nothing));
-        Ok(self.one(last?, false))
+        let last = self.last(&is_left, NOTHING_TO_UNDO).map_err(|nothing| self.job_hint(0).unwrap_or(nothing))?;
+        // To take back an older call in silence would pass for having taken back the job.
+        self.job_hint(last.id).map_or_else(|| Ok(self.one(last, false)), Err)
     }
 
     /// What a background job changes after its call has returned cannot be told from a person's work.
-    fn job_hint(&self) -> Option<Error> {
-        let job = self.history.jobs().find(|job| self.in_session(job))?;
+    fn job_hint(&self, last_call: OperationId) -> Option<Error> {
+        let job = self.history.jobs().find(|job| self.in_session(job) && job.id > last_call)?;
         let mut between = self.history.since(job.id).iter().filter(|operation| operation.kind == Kind::Outside);
         let id = between.rfind(|operation| self.standing(operation).next().is_some())?.id;
+        let calls = match last_call {
+            0 => "No call has a change left to undo.".into(),
+            _ => {
+                format!("The last call with a change to undo is operation {last_call}, and a job was started after it.")
+            }
+        };
         Some(Error::request(format!(
-            "No call has a change left to undo. Operation {id} holds changes made between calls, perhaps by a \
+            "{calls} Operation {id} holds changes made between calls, perhaps by a \
              background job: name that operation or a path to revert them."
         )))
     }

@@ -7,7 +7,11 @@ use crate::harness::Gate;
 
 fn project() -> Gate {
     let files = MemoryFiles::default();
-    files.file("/usr/bin/git", "").file("/ws/node_modules/.bin/tsc", "#").file("/ws/package.json", "{}");
+    files
+        .file("/usr/bin/git", "")
+        .file("/ws/node_modules/.bin/tsc", "#")
+        .file("/ws/package.json", "{}")
+        .file("/ws/dist/.env", "");
     files.file("/ws/.env", "A=b").file("/ws/.env.example", "A=").file("/ws/src/a.ts", "").file("/ws/src/b.ts", "");
     let env = [("PATH".into(), "/usr/bin".into())].into_iter().collect();
     Gate::with(Setup { workspace: "/ws".into(), home: "/home/user".into(), env, ..Setup::default() }, files)
@@ -20,6 +24,7 @@ fn a_dotenv_file_may_be_made_if_it_is_missing() {
             "[ -f .env ] || cp .env.example .env",
             "if test ! -e .env; then echo A=1 >.env; fi",
             "cp -n .env.example .env",
+            "rm -rf dist && mkdir dist && cp .env.example dist/.env",
         ])
         .denies(
             "hidden-path",
