@@ -110,6 +110,11 @@ impl Redactor {
                 findings
             }));
         }
+        // A value is judged by its start, and a quote that is never closed must not take the lines after it.
+        for Finding { range, .. } in &mut findings {
+            range.end = memchr::memchr(b'\n', &text[range.clone()]).map_or(range.end, |length| range.start + length);
+        }
+        findings.retain(|found| !found.range.is_empty());
         findings
     }
 

@@ -12,10 +12,11 @@ const LONGEST_CONTEXT: usize = 200;
 pub fn find(text: &[u8], mut findings: &[Finding], look: &dyn Fn(&[u8]) -> Vec<Finding>) -> Vec<Finding> {
     let mut more = Vec::new();
     while let Some(first) = findings.first() {
-        let start = memchr::memrchr(b'\n', &text[..first.range.start]).map_or(0, |at| at + 1);
         // A command goes on after a backslash.
+        let ends_command = |&end: &usize| !matches!(before(text, end, 2), [.., b'\\'] | b"\\\r");
+        let start = memchr::memrchr_iter(b'\n', &text[..first.range.start]).find(ends_command).map_or(0, |at| at + 1);
         let mut breaks = memchr::memchr_iter(b'\n', &text[start..]).map(|length| start + length);
-        let end = breaks.find(|&end| !matches!(before(text, end, 2), [.., b'\\'] | b"\\\r")).unwrap_or(text.len());
+        let end = breaks.find(ends_command).unwrap_or(text.len());
         let on_line = findings.iter().take_while(|found| found.range.start <= end).count();
 
         // A value's name may be on the line before.

@@ -41,13 +41,14 @@ pub fn at_marker(text: &[u8], at: usize, floor: usize, findings: &mut Vec<Findin
     } else if contains(label, b"END ") {
         let footer = at - label.len();
         let footer = footer - before(text, footer, 5).iter().rev().take_while(|&&byte| byte == b'-').count();
-        let (mut start, mut end) = (Some(start_of_body(text, footer.max(floor), floor)), at);
+        let mut start = start_of_body(text, footer.max(floor), floor);
         // What reads as a key's last line may be followed by more of it.
-        while let Some(from) = start.filter(|&from| from <= footer) {
-            let followed = follow(text, from, MOST_GAP, false, findings);
-            (start, end) = (piece_at(text, followed).1, end.max(followed));
+        while start <= footer {
+            let followed = follow(&text[..at], start, MOST_GAP, false, findings);
+            let (piece, next) = piece_at(&text[..at], start);
+            start = if followed > start { followed } else { next.unwrap_or(piece.end + 1) };
         }
-        Some(end)
+        Some(at)
     } else {
         None
     }
@@ -123,15 +124,18 @@ fn piece_at(text: &[u8], start: usize) -> (Range<usize>, Option<usize>) {
 fn start_of_body(text: &[u8], footer: usize, floor: usize) -> usize {
     let (mut start, mut end, mut gap) = (footer, footer, 2 * MOST_GAP + 1);
     while gap > 0 && end > floor {
-        let is_break =
-            |&at: &usize| text[at] == b'\n' || text[at..].starts_with(b"\\n") || text[at..].starts_with(b"----");
+        // A mask may stand where the block began before it was masked.
+        let is_break = |&at: &usize| {
+            matches!(text[at..], [b'\n', ..] | [b'\\', b'n', ..] | [b'-', b'-', b'-', b'-', ..])
+                || text[at..].starts_with(b"[redacted:")
+        };
         let line_break = (floor..end).rfind(is_break);
         let piece = line_break.map_or(floor, |at| at + if text[at] == b'\\' { 2 } else { 1 }).min(end)..end;
         match runs(text, piece).find(|run| is_full_line(&text[run.clone()])) {
             Some(run) => (start, gap) = (run.start, MOST_GAP),
             None => gap -= 1,
         }
-        end = line_break.filter(|&at| text[at] != b'-').unwrap_or(floor);
+        end = line_break.filter(|&at| !matches!(text[at], b'-' | b'[')).unwrap_or(floor);
     }
     start
 }

@@ -14,6 +14,8 @@ mod tests;
 mod values;
 mod written;
 
+use std::ops::Range;
+
 use prefilter::Candidate;
 
 use super::{
@@ -39,13 +41,14 @@ pub fn survey(text: &[u8]) -> (Vec<Finding>, bool) {
         keys_done: 0,
         tables_done: 0,
         manifests_done: 0,
+        value_ahead: 0..0,
     };
     prefilter::candidates(
         text,
         #[inline(always)]
         |at, candidate| match candidate {
             Candidate::Token if at >= scan.tokens_done => scan.word(at),
-            Candidate::Cue if at >= scan.cues_done => scan.cue(at),
+            Candidate::Cue if at >= scan.cues_done && !scan.value_ahead.contains(&at) => scan.cue(at),
             _ => {}
         },
     );
@@ -63,6 +66,8 @@ struct Scan<'a> {
     keys_done: usize,
     tables_done: usize,
     manifests_done: usize,
+    /// The last name's value is dealt with too, but not the fields that may lie between the two.
+    value_ahead: Range<usize>,
 }
 
 impl Scan<'_> {
@@ -176,7 +181,10 @@ impl Scan<'_> {
             .or_else(|| position::in_sql_grant(self.text, name.end - 1));
         let count = self.findings.len();
         named::values_of(self.text, &name, &mut self.findings);
-        self.cues_done = self.findings[count..].last().map_or(name.end, |found| found.range.end);
+        self.cues_done = name.end;
+        if let Some((first, last)) = self.findings.get(count).zip(self.findings.last()) {
+            self.value_ahead = first.range.start..last.range.end;
+        }
         placed
     }
 }

@@ -375,6 +375,11 @@ fn a_mask_does_not_lengthen_a_key_block() {
             "r8Kd02mZq7Lw4xTbr8Kd0\ntsec=\nAb3dEf7hr8Kd02mZq7Lw4xTb\nab1=\nHvacjf1KoSNdUo9/AIzairp1YJ]-END PRIVATE ",
             "KEY-----"
         ),
+        concat!("8SV2JEKLM3SFWORD\n\n\nWcompiledWcaaaaa-END PRIVATE ", "KEY-"),
+        &format!("ut7BNwEBSz101paT\n{}imh2HLESz101Ukph-END PRIVATE {}-", "^".repeat(170), "KEY"),
+        &format!("f1RqtpbLqOZtryZR{0}tgZREx1OoUKarj1R{0}ET2OovXspawnjcbd@\n-END PRIVATE {1}-", "^".repeat(90), "KEY"),
+        concat!("IIIIIIIIIIIIpass\t-------r0nh--=_aDthD\n-END PRIVATE ", "KEY-"),
+        &format!("asswoZZdRN1v3ord{0}C-END PRIVATE {1}-{0}\naaoo", "^".repeat(90), "KEY"),
         "Private-Lines: 2\nPASS=S----Dag\0zzzE",
         "Private-Lines: 4pass\t-------------=_aDthD\nfile----",
     ] {
@@ -393,6 +398,7 @@ fn a_mask_brings_nothing_new_to_light() {
         r"a:\/\-ghp_{alnum:36}@host :\/\[redacted:private-key]@host",
         "_pw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$harpw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$haracte",
         "htpasswd -b a(Q\"apiKey: \"{alnum:24}\u{1f}pa'@ 'htpasswd -b ?OST \\\n  -u \"c,og=:< S=et",
+        &format!("htpasswd -b a \\\n b \\\n {} '{{alnum:70}}' Quince2044 last", "c ".repeat(170)),
         "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
     ] {
         let text = random.fill(template);
@@ -445,6 +451,8 @@ fn rarer_spellings_of_a_password_are_masked() {
         "password: ENV.fetch(\"DB_PASSWORD\") { \"«Quince2044»\" }",
         "ALTER USER 'root'@'%' IDENTIFIED WITH caching_sha2_password BY '«Quince2044»';",
         "  FirebaseAuth: {hex:40}\n  github_auth: «{hex:40}»\n",
+        "password\n type = \"mysql://u:«Medlar2045»@db\"\n default = \"«Quince2044»\"",
+        "{ \"kty\": \"RSA\", \"d\": \"«{alnum:100}»\nand a long line after it, which stays as it is",
         "keytool -list -storepass «quinces» -keypass «Medlar2045»",
         "url=scott/«Quince2044»@//db:1521/shop",
         "new mysqli(\"localhost\", \"root\", \"«Quince2044»\", \"shop\");",
