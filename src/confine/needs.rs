@@ -13,6 +13,8 @@ use crate::{
 };
 
 const CONFIGURING_SUBCOMMANDS: &str = "branch checkout config init remote sparse-checkout submodule switch worktree";
+const HOOK_RUNNERS: &str = "pre-commit prek lint-staged lefthook";
+const LAUNCHER_WORDS: &str = "npx pnpm yarn uv poetry run exec";
 
 /// The default is the strictest: code that could do anything, and is granted nothing.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -20,7 +22,7 @@ const CONFIGURING_SUBCOMMANDS: &str = "branch checkout config init remote sparse
 pub struct Needs {
     /// All that it does was read off the command, so nothing in the workspace has to be masked.
     pub transparent: bool,
-    /// Its only code is git's hooks.
+    /// Its only code is git's hooks, or a program that runs them.
     pub only_hooks: bool,
     /// It runs in a persistent shell, whose sandbox was fixed when that started.
     pub persistent: bool,
@@ -69,14 +71,16 @@ impl Needs {
 }
 
 pub(super) fn runs_only_hooks(effects: &Effects) -> bool {
-    let of_git: rustc_hash::FxHashSet<_> = effects
-        .list
-        .iter()
-        .filter(|effect| matches!(effect.action, Action::Git(_)))
-        .filter_map(|effect| effect.step)
-        .collect();
+    let of_git = effects.list.iter().filter(|effect| matches!(effect.action, Action::Git(_)));
+    let of_git: rustc_hash::FxHashSet<_> = of_git.filter_map(|effect| effect.step).collect();
+    let starts_hook_runner = |step: usize| {
+        let mut words = effects.steps.get(step).into_iter().flat_map(|step| &step.words).map(|word| paths::name(word));
+        words
+            .find(|word| !programs::is_listed(LAUNCHER_WORDS, word))
+            .is_some_and(|word| programs::is_listed(HOOK_RUNNERS, word))
+    };
     let mut code = effects.list.iter().filter(|effect| matches!(effect.action, Action::RunCode { .. }));
-    code.all(|effect| effect.step.is_some_and(|step| of_git.contains(&step)))
+    code.all(|effect| effect.step.is_some_and(|step| of_git.contains(&step) || starts_hook_runner(step)))
 }
 
 fn cleared(action: &Action, scope: &Scope) -> Option<String> {

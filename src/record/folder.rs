@@ -6,9 +6,9 @@ use crate::{
         FileKind,
         machine::{FaultKind, Machine, Open, Result},
     },
+    settings::RECORDS_FOLDER,
 };
 
-pub const FOLDER_NAME: &str = ".tm-guard";
 pub const IGNORE_FILE: &str = ".gitignore";
 
 /// Proof that the folder was a real one, and ignored by git, a moment ago.
@@ -19,7 +19,7 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn open(machine: &'a dyn Machine, workspace: &str) -> Result<Self> {
-        let folder = Self::make(machine, paths::join(workspace, FOLDER_NAME))?;
+        let folder = Self::make(machine, paths::join(workspace, RECORDS_FOLDER))?;
         let ignore_file = folder.file(IGNORE_FILE);
         if machine.stat(ignore_file.as_bytes()).is_err() {
             machine.open(ignore_file.as_bytes(), Open::Create)?.append(b"*\n")?;

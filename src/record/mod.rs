@@ -15,7 +15,7 @@ pub mod text;
 pub use audit::{AuditLog, Tally};
 pub use changes::change_lines;
 pub use entry::Entry;
-pub use folder::{FOLDER_NAME, Folder};
+pub use folder::Folder;
 pub use ledger::Ledger;
 pub use prompt::prompt;
 pub use report::{Archive, Report, TurnNotes};

@@ -7,5 +7,5 @@ mod values;
 
 use disposable::Disposable;
 pub use parse::{SettingsError, suggestion};
-pub use scope::{Platform, Scope, Setup};
+pub use scope::{Platform, RECORDS_FOLDER, Scope, Setup};
 pub use values::{Confine, GitGuard, OnIrreversible, Settings};

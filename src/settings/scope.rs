@@ -7,6 +7,9 @@ use crate::{
     ports::Files,
 };
 
+/// In the workspace. It holds a copy of the audit log, and the reports.
+pub const RECORDS_FOLDER: &str = ".tm-guard";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Platform {

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 use undo_guard::{
+    confine::Needs,
     effects::{Call, ShellState},
-    policy::Proven,
+    policy::{Grant, Proven},
+    settings::{Scope, Setup},
 };
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -58,6 +60,20 @@ fn a_file_may_be_ignored_outside_the_work_tree() {
     let gate = repository(json!({}), "", "");
     gate.files.file("/home/user/.gitconfig", "[core]\n\texcludesfile = ~/all\n").file("/home/user/all", ".env");
     gate.allows(&[TEST_AND_COMMIT]);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_hook_runner_counts_as_hooks_only_on_its_own() {
+    let gate = repository(json!({}), "", "");
+    let setup = Setup { workspace: "/ws".into(), home: "/home/user".into(), ..Setup::default() };
+    let scope = Scope::new(setup, &gate.files).unwrap();
+    let only_hooks = |command: &str| {
+        let call = Call { tool: "bash".into(), arguments: json!({ "command": command }), shell: None };
+        let effects = gate.judge(&call).effects;
+        Needs::new(&effects, &scope, &Grant::None, &gate.files).only_hooks
+    };
+    assert!(only_hooks("git add -A && uv run pre-commit run -a") && only_hooks("npx lint-staged"));
+    assert!(!only_hooks("pre-commit run -a && pytest") && !only_hooks("uv run python pre-commit"));
 }
 
 #[wasm_bindgen_test(unsupported = test)]

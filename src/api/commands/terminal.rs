@@ -10,11 +10,10 @@ use crate::{
     policy::Proven,
     ports::{FileKind, Files},
     record::{
-        FOLDER_NAME,
         last_run::{self, LastRun},
         text::date_and_time,
     },
-    settings::{Scope, Setup},
+    settings::{RECORDS_FOLDER, Scope, Setup},
 };
 
 #[derive(Deserialize)]
@@ -86,7 +85,7 @@ fn find_workspace<'a>(dir: &'a str, home: &str, state_dir: &str, files: &dyn Fil
         |marker: &dyn Fn(&str) -> String| paths::ancestors(dir).find(|dir| files.stat(&marker(dir)).is_some());
     let candidates = [
         nearest(&|dir| last_run::file(state_dir, dir)),
-        nearest(&|dir| paths::join(dir, FOLDER_NAME)),
+        nearest(&|dir| paths::join(dir, RECORDS_FOLDER)),
         nearest(&|dir| paths::join(dir, ".git")),
     ];
     let below_home = candidates.into_iter().flatten().find(|found| !paths::is_within(home, found));

@@ -7,12 +7,12 @@ use crate::{
     policy::Proven,
     ports::FileKind,
     record::{
-        FOLDER_NAME, Tally,
+        Tally,
         last_run::LastRun,
         predecessors::leftover_rows,
         text::{date_and_time, one_line},
     },
-    settings::Settings,
+    settings::{RECORDS_FOLDER, Settings},
     timemachine, undo,
 };
 
@@ -60,7 +60,7 @@ impl Keeper {
             store: store.ok(),
             time_machine,
             confinement: confinement.unwrap_or_else(|| self.confinement_on_record()),
-            audit_log: format!("{}/{FOLDER_NAME}/audit.jsonl", scope.workspace),
+            audit_log: format!("{}/{RECORDS_FOLDER}/audit.jsonl", scope.workspace),
             audit: self.audit.tally(),
             settings: scope.settings.clone(),
             settings_from: None,
@@ -76,7 +76,7 @@ impl Keeper {
                 .map_or_else(|error| format!("Checkpoints: NOT WORKING. {error}"), |()| "Checkpoints: ready.".into()),
             format!("Time Machine: {}.", timemachine::summary(time_machine.as_ref())),
             format!("Confinement: {}.", confinement.map_or(NOT_CONFINED.into(), |confinement| confinement.summary)),
-            format!("Audit log: {FOLDER_NAME}/audit.jsonl."),
+            format!("Audit log: {RECORDS_FOLDER}/audit.jsonl."),
         ];
         let lines = [nets.join(" ")].into_iter().chain(self.warnings(store.is_ok(), time_machine.as_ref()));
         lines.map(|line| format!("[undo-guard] {}", one_line(&line))).collect::<Vec<_>>().join("\n")

@@ -21,8 +21,7 @@ use crate::{
     paths::{self, Follow},
     policy::Hidden,
     ports::Files,
-    record::FOLDER_NAME,
-    settings::Scope,
+    settings::{RECORDS_FOLDER, Scope},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -115,7 +114,7 @@ impl Planner<'_> {
 
     /// The guard makes its folders when it first needs them, which may be while this command still runs.
     fn claim_own_folders(&self, layout: &mut Layout, profile: &mut Profile) {
-        let records = paths::join(&self.scope.workspace, FOLDER_NAME);
+        let records = paths::join(&self.scope.workspace, RECORDS_FOLDER);
         let records = layout.at(&records).is_writable().then_some((records, Exposure::ReadOnly));
         for (dir, exposure) in records.into_iter().chain([(self.scope.store_dir.clone(), Exposure::EmptyFolder)]) {
             if self.scope.settings.gate && !self.needs.transparent && !self.files.exists(&dir) {

@@ -1,7 +1,7 @@
 //! Where a command may write: only where changes are saved or do not matter.
 
 use super::{Exposure, Layout, Planner};
-use crate::{analysis::git, paths, ports::FileKind, record::FOLDER_NAME};
+use crate::{analysis::git, paths, ports::FileKind, settings::RECORDS_FOLDER};
 
 const MOST_MODULE_FOLDERS: usize = 200;
 
@@ -43,7 +43,7 @@ impl Planner<'_> {
         for dir in [&scope.dsh_home, &scope.state_dir].into_iter().filter(|dir| **dir != scope.workspace) {
             self.freeze(layout, dir);
         }
-        self.freeze(layout, &paths::join(&scope.workspace, FOLDER_NAME));
+        self.freeze(layout, &paths::join(&scope.workspace, RECORDS_FOLDER));
 
         let pointer = paths::join(&scope.workspace, ".git");
         if self.files.kind(&pointer) == Some(FileKind::File) {

@@ -8,7 +8,7 @@ use crate::{
     effects::{Action, Call, Change, Effect, Effects, Place},
     paths,
     ports::FileKind,
-    record::FOLDER_NAME,
+    settings::RECORDS_FOLDER,
 };
 
 /// What shells, desktops and git run on their own. Below the home folder.
@@ -107,7 +107,7 @@ impl<'a> Check<'a> {
         } else if root.is_none() && !self.is_in_git_dir(write.path) || self.is_swept_up(write) || self.is_by_git(write)
         {
             return None;
-        } else if write.names().any(|name| name.eq_ignore_ascii_case(FOLDER_NAME)) {
+        } else if write.names().any(|name| name.eq_ignore_ascii_case(RECORDS_FOLDER)) {
             "the guard's records"
         } else if write.plants_in_git() {
             "where git finds programs to run later, outside the guard"

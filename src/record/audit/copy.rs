@@ -3,7 +3,8 @@
 use super::{AuditLog, FILE_NAME};
 use crate::{
     ports::machine::{Machine, Meta, Open, OpenFile, Result},
-    record::{FOLDER_NAME, Folder, folder::IGNORE_FILE, lines::CHUNK},
+    record::{Folder, folder::IGNORE_FILE, lines::CHUNK},
+    settings::RECORDS_FOLDER,
 };
 
 const COMPARED_BYTES: u64 = 4096;
@@ -83,7 +84,7 @@ impl AuditLog {
         let left = [Meta { size: left.size, ..log.meta()? }, left];
         let mut last = [0];
         log.read_at(left[0].size.saturating_sub(1), &mut last)?;
-        let paths = format!("{}\0{path}\0{}/{FOLDER_NAME}/{IGNORE_FILE}\0", self.path, self.workspace);
+        let paths = format!("{}\0{path}\0{}/{RECORDS_FOLDER}/{IGNORE_FILE}\0", self.path, self.workspace);
         Ok(Pair { files: [log, copy], left, paths, ends_line: last == *b"\n" })
     }
 

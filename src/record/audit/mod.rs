@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Entry, FOLDER_NAME,
+    Entry,
     entry::FORMAT_VERSION,
     lines::{Lines, write_whole},
 };
@@ -21,7 +21,7 @@ use crate::{
         Files,
         machine::{Machine, MachineFiles},
     },
-    settings::Scope,
+    settings::{RECORDS_FOLDER, Scope},
     store,
 };
 
@@ -130,7 +130,7 @@ impl AuditLog {
 
     /// The last operation named in the workspace's copy, which may be of another store.
     pub fn last_operation_in_copy(&self) -> u64 {
-        let (path, mut last) = (format!("{}/{FOLDER_NAME}/{FILE_NAME}", self.workspace), 0);
+        let (path, mut last) = (format!("{}/{RECORDS_FOLDER}/{FILE_NAME}", self.workspace), 0);
         Lines { machine: &*self.machine, path: &path }.backwards(SEARCHED_BYTES, &mut |line| {
             let entry = serde_json::from_str::<Entry>(line).ok().filter(|entry| entry.v > 0);
             last = entry.and_then(|entry| entry.operation()).filter(|&id| id <= u32::MAX.into()).unwrap_or(0);

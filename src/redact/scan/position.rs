@@ -120,7 +120,10 @@ pub fn in_netrc(text: &[u8], word: Range<usize>) -> Option<Finding> {
             matches!(earlier.next(), None | Some(b"default"))
                 || earlier.next().is_some_and(|word| word.ends_with(b"machine"))
         }
-        keyword => keyword.ends_with(b"machine") && contains(after(text, word.end, 120), b"login "),
+        keyword => {
+            let later = after(text, argument_at(text, word.end)?.end, 80);
+            keyword.ends_with(b"machine") && later.split(u8::is_ascii_whitespace).find(is_word) == Some(b"login")
+        }
     };
     password_at(text, argument_at(text, word.end).filter(|_| is_entry)?)
 }

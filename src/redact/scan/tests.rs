@@ -399,6 +399,7 @@ fn a_mask_brings_nothing_new_to_light() {
         "_pw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$harpw?=Quincpw?=QuincRD=Qutoken:pass1+4vW6yzaC1cRD=Qutoken:pass2+=4vW6=c$haracte",
         "htpasswd -b a(Q\"apiKey: \"{alnum:24}\u{1f}pa'@ 'htpasswd -b ?OST \\\n  -u \"c,og=:< S=et",
         &format!("htpasswd -b a \\\n b \\\n {} '{{alnum:70}}' Quince2044 last", "c ".repeat(170)),
+        "machine a password sunflower\nghp_{alnum:120} login ",
         "smtp.PlainAuth(\n\"\", \"Quince2044\", \"Medlar2045\")",
     ] {
         let text = random.fill(template);

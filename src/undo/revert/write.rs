@@ -8,7 +8,7 @@ use crate::{
         FileKind,
         machine::{FaultKind, Machine, Open},
     },
-    record::FOLDER_NAME,
+    settings::RECORDS_FOLDER,
     store::{Blob, Fetched, Gap, Node, OperationId, State, path},
     undo::{keep::draft_path, progress::Meter},
 };
@@ -77,7 +77,7 @@ impl Writer<'_> {
             State::Dir { .. } => {
                 // The store has the originals of these records, and no step stands for them.
                 if path == self.workspace {
-                    self.machine.remove_tree(&path::join(path, FOLDER_NAME.as_bytes()))?;
+                    self.machine.remove_tree(&path::join(path, RECORDS_FOLDER.as_bytes()))?;
                 }
                 self.machine.remove_dir(path)
             }

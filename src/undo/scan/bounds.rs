@@ -8,8 +8,7 @@ use crate::{
     analysis::git::Repository,
     paths,
     ports::{Files, machine::MachineFiles},
-    record::FOLDER_NAME,
-    settings::Scope,
+    settings::{RECORDS_FOLDER, Scope},
     store::{Store, path},
 };
 
@@ -45,7 +44,7 @@ pub struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn new(scope: &'a Scope, store: &'a Store) -> Self {
-        let mut own_folders = vec![paths::join(&scope.workspace, FOLDER_NAME), store.folder.dir.to_string()];
+        let mut own_folders = vec![paths::join(&scope.workspace, RECORDS_FOLDER), store.folder.dir.to_string()];
         let hosts = [&scope.store_dir, &scope.state_dir, &scope.dsh_home].into_iter();
         own_folders
             .extend(hosts.filter(|dir| !scope.protected.iter().any(|root| paths::is_within(root, dir))).cloned());

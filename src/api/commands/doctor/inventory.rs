@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{api::keeper::Keeper, paths, ports::FileKind, record::FOLDER_NAME, undo::looks_like_cache};
+use crate::{api::keeper::Keeper, paths, ports::FileKind, settings::RECORDS_FOLDER, undo::looks_like_cache};
 
 #[derive(Default, Serialize)]
 pub struct Inventory {
@@ -28,7 +28,7 @@ pub fn take(keeper: &Keeper) -> Inventory {
             match meta.kind {
                 _ if scope.disposable.names(&path) => {}
                 FileKind::Dir if looks_like_cache(&path, scope, files) => {}
-                FileKind::Dir if name == FOLDER_NAME || path == scope.store_dir => {}
+                FileKind::Dir if name == RECORDS_FOLDER || path == scope.store_dir => {}
                 FileKind::Dir => {
                     pending.push((path, is_unlisted || is_hidden || matches!(&*name, ".git" | "node_modules")))
                 }

@@ -8,10 +8,8 @@ use crate::{
         keeper::{Keeper, NO_TIME_MACHINE, Selection},
     },
     paths::{self, Follow},
-    record::{
-        FOLDER_NAME,
-        text::{one_line, shell_line},
-    },
+    record::text::{one_line, shell_line},
+    settings::RECORDS_FOLDER,
     store::{self, Reach},
     timemachine::{Recovery, is_stamp},
     undo::{Ending, Label, Plan, Save},
@@ -50,7 +48,7 @@ impl Keeper {
         let (scope, shown) = (self.scope(), one_line(named));
         let path = paths::resolve(self.files(), "/", &scope.absolute(named), Follow::Parents)
             .ok_or(format!("{shown} is in a loop of links."))?;
-        let is_guards_own = path.split('/').any(|name| name.eq_ignore_ascii_case(FOLDER_NAME))
+        let is_guards_own = path.split('/').any(|name| name.eq_ignore_ascii_case(RECORDS_FOLDER))
             || scope.contains(&scope.dsh_home, &path);
         match scope.protected_root(&path) {
             None => Err(format!("{shown} is outside the protected paths, so it cannot be rolled back.")),
