@@ -51,8 +51,6 @@ export class Enclosure {
   survey;
   /** @type {object | undefined} What the latest code could not see. */
   withheld;
-  /** @type {Set<string>} Temp entries that calls have removed. */
-  cleared = new Set();
   /** @type {{ pid: number, end(): void } | undefined} */
   #holder;
   #arrangement = ARRANGEMENTS[0];
@@ -68,13 +66,12 @@ export class Enclosure {
   session() {
     // On Linux the agent's own sockets are in another network namespace, so the table can be read afresh.
     const listeners = process.platform === 'linux' ? fs.readFileSync('/proc/net/unix', 'utf8') : this.#netstat;
-    const [survey, cleared, holder] = [this.survey, [...this.cleared], this.#holder?.pid];
-    return { ...this.#arrangement, account, survey, cleared, holder, cacheDir, listeners };
+    return { ...this.#arrangement, account, survey: this.survey, holder: this.#holder?.pid, cacheDir, listeners };
   }
 
   /** @param {string[]} removed */
   noteCleared(removed) {
-    for (const path of removed) if (this.survey?.tempEntries.includes(path)) this.cleared.add(path);
+    if (this.survey) this.survey.tempEntries = this.survey.tempEntries.filter((path) => !removed.includes(path));
   }
 
   /**

@@ -23,8 +23,6 @@ const REUSED_TEMP_NAMES: &str =
 pub struct Session {
     pub account: Account,
     pub survey: Survey,
-    /// Those of the survey's temp entries that a call has removed since.
-    pub cleared: Vec<String>,
     /// The process whose namespaces the commands share.
     pub holder: Option<u32>,
     /// Commands can start from mounts that were made for an earlier one.

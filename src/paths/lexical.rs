@@ -39,6 +39,11 @@ pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// Whether the name is that of a dotenv file or of a template for one. Which of them are hidden is for the policy to say.
+pub fn is_dotenv(path: &str) -> bool {
+    name(path).contains(".env")
+}
+
 /// The folder that holds `path`. The root has none.
 pub fn parent(path: &str) -> Option<&str> {
     match path.rsplit_once('/')? {

@@ -4,5 +4,5 @@ pub mod glob;
 mod lexical;
 mod resolve;
 
-pub use lexical::{ancestors, is_within, join, name, parent, relative};
+pub use lexical::{ancestors, is_dotenv, is_within, join, name, parent, relative};
 pub use resolve::{Follow, resolve};

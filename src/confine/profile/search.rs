@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::{
     paths,
     policy::Hidden,
-    ports::{FileKind, Files},
+    ports::{Entry, FileKind, Files},
     settings::Scope,
 };
 
@@ -28,14 +28,9 @@ pub fn find_hidden(scope: &Scope, hidden: &Hidden, files: &dyn Files) -> Vec<Str
             caches.push(dir);
             continue;
         }
-        for entry in entries {
-            let path = paths::join(&dir, &entry.name);
-            if hidden.covers(&path, files) {
-                found.push(path);
-            } else if entry.kind == FileKind::Dir && !matches!(entry.name.as_str(), ".git" | "node_modules") {
-                pending.push_back(path);
-            }
-        }
+        let (hidden_here, folders) = sort_out(&dir, &entries, hidden, files);
+        found.extend(hidden_here);
+        pending.extend(folders.into_iter().filter(|dir| !matches!(paths::name(dir), ".git" | "node_modules")));
     }
     found.extend(hidden_in_caches(&caches, hidden, files));
     found
@@ -50,14 +45,23 @@ pub fn hidden_in_caches(caches: &[String], hidden: &Hidden, files: &dyn Files) -
     while let Some((dir, depth)) = pending.pop_front().filter(|_| seen < MOST_CACHE_ENTRIES) {
         let entries = files.list(&dir).unwrap_or_default();
         seen += entries.len() + 1;
-        for entry in entries {
-            let path = paths::join(&dir, &entry.name);
-            if hidden.covers(&path, files) {
-                found.push(path);
-            } else if entry.kind == FileKind::Dir && depth == 0 {
-                pending.push_back((path, 1));
-            }
-        }
+        let (hidden_here, folders) = sort_out(&dir, &entries, hidden, files);
+        found.extend(hidden_here);
+        pending.extend(folders.into_iter().filter(|_| depth == 0).map(|dir| (dir, 1)));
     }
     found
+}
+
+/// The hidden entries of `dir`, and its other folders.
+fn sort_out(dir: &str, entries: &[Entry], hidden: &Hidden, files: &dyn Files) -> (Vec<String>, Vec<String>) {
+    let (mut found, mut folders) = (Vec::new(), Vec::new());
+    for entry in entries {
+        let path = paths::join(dir, &entry.name);
+        if hidden.covers(&path, files) {
+            found.push(path);
+        } else if entry.kind == FileKind::Dir {
+            folders.push(path);
+        }
+    }
+    (found, folders)
 }

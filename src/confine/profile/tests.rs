@@ -33,7 +33,6 @@ impl Case {
         let session = Session {
             account: Account { name: "user".into(), uid: 1000 },
             survey: Survey { temp_entries: vec!["/tmp/draft".into()], ..Survey::default() },
-            cleared: Vec::new(),
             holder: Some(42),
             keeps_views: true,
             host_processes: false,

@@ -16,9 +16,7 @@ impl Planner<'_> {
         for path in [&scope.home, &scope.workspace] {
             self.freeze(layout, path);
         }
-        for path in
-            self.session.survey.temp_entries.iter().filter(|path| guards_code && !self.session.cleared.contains(path))
-        {
+        for path in self.session.survey.temp_entries.iter().filter(|_| guards_code) {
             if matches!(self.files.kind(path), Some(FileKind::File | FileKind::Dir)) {
                 layout.restrict(path, Exposure::ReadOnly);
             }

@@ -50,7 +50,7 @@ fn is_masked(policy: &Policy, call: &Call, effects: &Effects, place: &Place) -> 
     policy.proven.masks
         && call.shell.is_none()
         && effects.runs_code()
-        && paths::name(real).contains(".env")
+        && paths::is_dotenv(real)
         && paths::is_within(real, &scope.workspace)
         && folders.all(|dir| scope.protected_root(dir).is_some() && is_scanned(dir))
 }
@@ -58,7 +58,7 @@ fn is_masked(policy: &Policy, call: &Call, effects: &Effects, place: &Place) -> 
 /// Scripts name dotenv files that only some checkouts have.
 fn is_missing(policy: &Policy, place: &Place) -> bool {
     let Place::Path { real, .. } = place else { return false };
-    paths::name(real).contains(".env") && paths::is_within(real, &policy.scope.workspace) && !policy.files.exists(real)
+    paths::is_dotenv(real) && paths::is_within(real, &policy.scope.workspace) && !policy.files.exists(real)
 }
 
 fn read(policy: &Policy, place: &Place, access: Access) -> Option<Objection> {

@@ -2,7 +2,6 @@
 
 use crate::{
     analysis::bash::{
-        disk::is_dotenv,
         interpreter::Interpreter,
         values::{
             Field, Flow, State, Status,
@@ -10,6 +9,7 @@ use crate::{
         },
     },
     effects::Access,
+    paths,
     ports::{FileKind, Files},
     shell::{Part, Word},
 };
@@ -97,7 +97,7 @@ impl Interpreter<'_> {
     fn file_test(&mut self, letter: &str, path: &Field, state: &State) -> Option<bool> {
         self.read(path, Access::Probe, state);
         // Only a script's lines are skipped for it. Of the command's own tests, one that guards a dotenv file counts.
-        let real = (self.frame.lenient || is_dotenv(path)).then(|| self.real_path(path, state))??;
+        let real = (self.frame.lenient || paths::is_dotenv(&path.text)).then(|| self.real_path(path, state))??;
         match (self.kind(path, state), letter) {
             (_, "h" | "L") => None,
             (None, _) => (!self.disk_is_stale).then_some(false),

@@ -5,4 +5,3 @@ mod places;
 mod transfers;
 
 pub(super) use overlay::{Changes, Node, Overlay};
-pub(super) use places::is_dotenv;

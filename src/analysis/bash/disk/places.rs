@@ -58,7 +58,7 @@ impl Interpreter<'_> {
     }
 
     pub fn write(&mut self, field: &Field, change: Change, state: &State) -> Vec<Place> {
-        let is_spared = state.unreachable && change == Change::InPlace && is_dotenv(field);
+        let is_spared = state.unreachable && change == Change::InPlace && paths::is_dotenv(&field.text);
         let change = if is_spared && self.was_found(field, state) { Change::Create } else { change };
         let follow = if matches!(change, Change::Remove | Change::Replace) { Follow::Parents } else { Follow::All };
         let mut places = self.places(field, follow, state);
@@ -222,10 +222,6 @@ impl Interpreter<'_> {
         }
         found
     }
-}
-
-pub fn is_dotenv(field: &Field) -> bool {
-    paths::name(&field.text).contains(".env")
 }
 
 /// A glob for the last component of a path with holes.
